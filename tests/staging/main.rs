@@ -1,0 +1,1 @@
+//! Staging, on every store.
