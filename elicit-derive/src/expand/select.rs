@@ -1,0 +1,68 @@
+//! An enum of unit variants: its options, and the ways between a variant and its option.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Fields;
+use syn::ext::IdentExt;
+
+use super::field_type;
+use crate::ast::{Item, Member};
+use crate::value::without_self;
+
+pub(super) fn expand(item: &Item<'_>, variants: &[Member<'_, &Fields>]) -> TokenStream {
+    let (owner, visibility) = (&item.input.ident, &item.input.vis);
+    let offered: Vec<_> =
+        variants.iter().filter(|variant| !variant.is_skipped() && variant.content.is_empty()).collect();
+    let options = offered.iter().map(|Member { ident, name, attrs, .. }| {
+        let ident = ident.unraw().to_string();
+        let title = attrs.expr("title").map(|title| without_self(title, owner));
+        let title = title.map_or_else(|| quote!(None), |title| quote!(Some(#title)));
+        quote!(__elicit::choice(#name, #ident, __elicit::#title))
+    });
+    let shape = if offered.is_empty() {
+        quote!(__elicit::Shape::BROKEN)
+    } else {
+        quote!(__elicit::Shape::select(const { &[#(#options),*] }))
+    };
+    let (positions, idents) = (0..offered.len(), offered.iter().map(|variant| variant.ident));
+    let take = quote! {
+        match __slot {
+            #(__elicit::Slot::Pick(#positions) => __elicit::Ok(Self::#idents {}),)*
+            _ => __elicit::Err(__elicit::Rule::Option),
+        }
+    };
+    let field_type = field_type(item, &shape, &take);
+
+    // A skipped variant gets the empty name, which no option has.
+    let names = variants.iter().map(|variant| if variant.is_skipped() { "" } else { &variant.name });
+    let idents = variants.iter().map(|variant| variant.ident);
+    quote! {
+        #field_type
+
+        const fn __name(__variant: &#owner) -> &'static __elicit::str {
+            match *__variant { #(#owner::#idents { .. } => #names,)* }
+        }
+
+        #visibility struct __Reader;
+
+        impl __Reader {
+            #visibility const fn read(self, __variant: &#owner) -> __elicit::Constant {
+                __elicit::Constant::Text(__name(__variant))
+            }
+        }
+
+        #[automatically_derived]
+        impl __elicit::Readable for #owner {
+            type Reader = __Reader;
+            const READER: __Reader = __Reader;
+        }
+
+        #[automatically_derived]
+        impl __elicit::Textual for #owner {
+            #[inline]
+            fn into_text(self) -> __elicit::Cow<'static, __elicit::str> {
+                __elicit::Cow::Borrowed(__name(&self))
+            }
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The const expression that takes a field's type through its attributes. Each step is a call to the
+//! runtime that carries the span of the tokens it judges, which is where its error appears.
+
+use heck::ToUpperCamelCase;
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Expr, Lit, Type};
+
+use crate::attr::{Attr, Attrs};
+use crate::value::{Value, without_self};
+
+/// `__elicit::function(arguments)`, reaching from the first token of `on` to the last.
+pub(super) fn call(function: &str, on: impl ToTokens, arguments: TokenStream) -> TokenStream {
+    let mut spans = on.into_token_stream().into_iter().map(|token| token.span());
+    let first = spans.next().unwrap_or_else(Span::call_site);
+    let mut arguments = Group::new(Delimiter::Parenthesis, arguments);
+    arguments.set_span(spans.last().unwrap_or(first));
+    let function = Ident::new(function, first);
+    quote_spanned!(first=> __elicit::#function #arguments)
+}
+
+/// The shape of a field or a newtype, but for the check of its default. `page` lets secrets pass.
+pub(super) fn shape(owner: &Ident, ident: &Ident, ty: &Type, attrs: &Attrs, page: bool) -> TokenStream {
+    let with = |shape, attr: &Attr| {
+        let attribute = attribute(attr, owner);
+        call("with", &attr.tokens, quote!(#shape, #attribute))
+    };
+    let ty = without_self(ty, owner);
+    let mut shape = quote!(<#ty as __elicit::FieldType>::SHAPE);
+
+    // These two change how the type and the names are judged.
+    let first = |attr: &&Attr| matches!(attr.key, "options" | "not_secret");
+    shape = attrs.list.iter().filter(first).fold(shape, with);
+    shape = call("typed", ty, quote!(#shape, #page));
+    if attrs.get("not_secret").is_none() {
+        let name = ident.unraw().to_string();
+        shape = call("named", ident, quote!(#shape, #name, #page));
+        for attr in attrs.list.iter().filter(|attr| matches!(attr.key, "rename" | "title")) {
+            let name = without_self(attr.value.expr(), owner);
+            shape = call("named", &attr.tokens, quote!(#shape, #name, #page));
+        }
+    }
+    if !attrs.doc.is_empty() {
+        let doc = &attrs.doc;
+        shape = quote!(__elicit::with(#shape, __elicit::Attribute::Description(#doc)));
+    }
+    attrs.list.iter().filter(|attr| !first(attr) && !matches!(attr.key, "rename" | "crate")).fold(shape, with)
+}
+
+/// The tokens to blame for a bad default: the attribute, or else the type that brought it.
+pub(super) fn default_tokens(attrs: &Attrs, ty: &Type) -> TokenStream {
+    attrs.get("default").map_or_else(|| ty.to_token_stream(), |attr| attr.tokens.clone())
+}
+
+fn attribute(attr: &Attr, owner: &Ident) -> TokenStream {
+    let variant = Ident::new(&attr.key.to_upper_camel_case(), Span::call_site());
+    let value = match (&attr.value, attr.key) {
+        (Value::None, _) | (_, "check") => return quote!(__elicit::Attribute::#variant),
+        (Value::Expr(text), "title" | "description" | "format") => without_self(text, owner),
+        (Value::Expr(expr), _) => constant(expr, owner),
+        (Value::List(items), _) => {
+            let picks = items.iter().map(|item| call("pick", item, constant(item, owner)));
+            quote!(__elicit::Constant::List(const { &[#(#picks),*] }))
+        }
+    };
+    quote!(__elicit::Attribute::#variant(#value))
+}
+
+fn constant(expr: &Expr, owner: &Ident) -> TokenStream {
+    let tokens = without_self(expr, owner);
+    let (sign, unsigned) = match expr {
+        Expr::Unary(syn::ExprUnary { op: syn::UnOp::Neg(minus), expr, .. }) => (Some(minus), &**expr),
+        _ => (None, expr),
+    };
+    let number = match unsigned {
+        Expr::Lit(literal) => match &literal.lit {
+            Lit::Bool(_) => return quote!(__elicit::Constant::Boolean(#tokens)),
+            Lit::Str(_) => return quote!(__elicit::Constant::Text(#tokens)),
+            Lit::Int(int) if int.suffix().is_empty() => quote!(Integer(#sign #int)),
+            Lit::Float(float) if float.suffix().is_empty() => quote!(Float(#sign #float)),
+            _ => return read(&tokens),
+        },
+        // Arithmetic may be of literals only, and then has no type yet by which to find a reader.
+        Expr::Binary(_) | Expr::Paren(_) | Expr::Group(_) => {
+            quote!(from_casts((#tokens) as __elicit::i128, (#tokens) as __elicit::f64))
+        }
+        _ => return read(&tokens),
+    };
+    quote!(__elicit::Constant::Number(__elicit::Number::#number))
+}
+
+fn read(value: &TokenStream) -> TokenStream {
+    let borrowed = quote_spanned!(value.span()=> &#value);
+    let reader = call("reader", value, borrowed.clone());
+    quote!(#reader.read(#borrowed))
+}
+
+/// A `check` function as a closure, so that `&String` coerces to `&str` on the way in.
+pub(super) fn check(path: &Expr) -> TokenStream {
+    let value = Ident::new("__value", path.span());
+    quote_spanned!(path.span()=> |#value| #path(#value))
+}

@@ -1,0 +1,148 @@
+//! The one description of a form: checked fields, their indexes, and the cached schemas.
+
+use std::borrow::Cow;
+
+use once_cell::sync::OnceCell;
+
+use super::field::{Blank, Choice, Field};
+use super::flaw::{Flaw, FormError, MAX_FIELDS, MAX_OPTIONS};
+use super::index::Index;
+use super::json::Json;
+use super::literal::Literal;
+use super::render;
+use super::revision::Revision;
+use super::rules::Rule;
+use super::secret::looks_secret;
+
+const DEFAULT_ANSWER_LIMIT: usize = 1 << 20;
+
+#[derive(Clone)]
+pub(super) struct Descriptor {
+    pub(super) fields: Cow<'static, [Field]>,
+    names: Index,
+    options: Vec<Index>,
+    pub(super) answer_limit: usize,
+    /// Whether an answer's unknown fields are wanted.
+    pub(super) untyped: bool,
+    /// For 2025-06-18, and for the revisions since.
+    schemas: [OnceCell<Json>; 2],
+}
+
+impl Descriptor {
+    /// The compiler has checked these fields.
+    pub(super) fn derived(fields: &'static [Field]) -> Self {
+        let options =
+            fields.iter().map(|field| Index::new(&field.options, Choice::value).unwrap_or_default());
+        Self {
+            names: Index::new(fields, Field::name).unwrap_or_default(),
+            options: options.collect(),
+            fields: Cow::Borrowed(fields),
+            answer_limit: DEFAULT_ANSWER_LIMIT,
+            untyped: false,
+            schemas: Default::default(),
+        }
+    }
+
+    pub(super) fn checked(fields: Vec<Field>) -> Result<Self, FormError> {
+        if fields.len() > MAX_FIELDS {
+            return Err(Flaw::TooManyFields.into());
+        }
+        let names =
+            Index::new(&fields, Field::name).map_err(|field| Flaw::RepeatedField.in_field(&field.name))?;
+        let mut options = Vec::with_capacity(fields.len());
+        for field in &fields {
+            options.push(check(field).map_err(|flaw| flaw.in_field(&field.name))?);
+        }
+        Ok(Self { fields: fields.into(), names, options, untyped: true, ..Self::derived(&[]) })
+    }
+
+    #[inline]
+    pub(super) fn position(&self, name: &str) -> Option<usize> {
+        self.names.find(&self.fields, Field::name, name)
+    }
+
+    #[inline]
+    pub(super) fn option(&self, field: usize, value: &str) -> Option<usize> {
+        self.options[field].find(&self.fields[field].options, Choice::value, value)
+    }
+
+    pub(super) fn suggest(&mut self, name: &str, value: Literal) -> Result<(), FormError> {
+        let at = self.position(name).ok_or_else(|| Flaw::UnknownField.in_field(name))?;
+        check_default(&self.fields[at], &self.options[at], &value).map_err(|flaw| flaw.in_field(name))?;
+        self.show(at, Some(value));
+        Ok(())
+    }
+
+    /// Changes what a field is filled with. A default that is no longer shown no longer stands in.
+    pub(super) fn show(&mut self, at: usize, value: Option<Literal>) {
+        let field = &mut self.fields.to_mut()[at];
+        let same = match (&field.default, &value) {
+            (Some(Literal::Number(a)), Some(Literal::Number(b))) => {
+                let (a, b) = (field.rules.shown(*a), field.rules.shown(*b));
+                !a.below(b) && !b.below(a)
+            }
+            (a, b) => a == b,
+        };
+        if field.blank == Blank::Default && !same {
+            field.blank = Blank::Refused;
+        }
+        field.default = value;
+        self.schemas = Default::default();
+    }
+
+    pub(super) fn offer(&mut self, name: &str, options: Cow<'static, [Choice]>) -> Result<(), FormError> {
+        let at = self.position(name).ok_or_else(|| Flaw::UnknownField.in_field(name))?;
+        let field = &mut self.fields.to_mut()[at];
+        if !(field.live || self.untyped && field.has_options()) {
+            return Err(Flaw::OptionsMisplaced.in_field(name));
+        }
+        field.options = options;
+        self.options[at] = check(field).map_err(|flaw| flaw.in_field(name))?;
+        self.schemas = Default::default();
+        Ok(())
+    }
+
+    pub(super) fn schema(&self, revision: Revision) -> Result<&Json, FormError> {
+        let cell = &self.schemas[usize::from(revision > Revision::V2025_06_18)];
+        cell.get_or_try_init(|| render::schema(&self.fields, revision).map(Json))
+    }
+}
+
+/// Does at run time what the derive has the compiler do, and indexes the options.
+fn check(field: &Field) -> Result<Index, Flaw> {
+    if let Some(flaw) = field.flaw {
+        return Err(flaw);
+    }
+    let mut names = [Some(&field.name), field.title.as_ref()].into_iter().flatten();
+    if field.secret.is_none() && names.any(|name| looks_secret(name, field.kind())) {
+        return Err(Flaw::SecretName);
+    }
+    if field.has_options() {
+        check_option_count(field.options.len(), field.rules.fewest)?;
+    }
+    let index = Index::new(&field.options, Choice::value).map_err(|_| Flaw::RepeatedOption)?;
+    if let Some(default) = &field.default {
+        check_default(field, &index, default)?;
+    }
+    Ok(index)
+}
+
+pub(super) const fn check_option_count(options: usize, fewest_picks: u32) -> Result<(), Flaw> {
+    match options {
+        0 => Err(Flaw::NoOptions),
+        _ if options > MAX_OPTIONS => Err(Flaw::TooManyOptions),
+        _ if options < fewest_picks as usize => Err(Flaw::TooFewOptions),
+        _ => Ok(()),
+    }
+}
+
+fn check_default(field: &Field, index: &Index, value: &Literal) -> Result<(), Flaw> {
+    value.check(&field.rules)?;
+    if field.has_options() {
+        Index::new(value.picks(), |pick| pick).map_err(|_| Flaw::Default(Rule::Repeated))?;
+        if value.picks().iter().any(|pick| index.find(&field.options, Choice::value, pick).is_none()) {
+            return Err(Flaw::Default(Rule::Option));
+        }
+    }
+    Ok(())
+}

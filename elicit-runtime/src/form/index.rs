@@ -1,0 +1,38 @@
+//! Finds a name in a list that is stored elsewhere: fields, options, or the keys of an object.
+
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+
+/// Up to this many names, comparing them all beats hashing one.
+const FEW: usize = 12;
+
+#[derive(Clone, Default)]
+pub(super) struct Index(Option<Box<(HashTable<usize>, DefaultHashBuilder)>>);
+
+impl Index {
+    /// Fails with the first item whose name is taken.
+    pub(super) fn new<T>(items: &[T], name: impl Fn(&T) -> &str + Copy) -> Result<Self, &T> {
+        let table = || Box::new((HashTable::with_capacity(items.len()), DefaultHashBuilder::default()));
+        let mut index = Self((items.len() > FEW).then(table));
+        for (at, item) in items.iter().enumerate() {
+            if index.find(&items[..at], name, name(item)).is_some() {
+                return Err(item);
+            }
+            if let Some((table, hasher)) = index.0.as_deref_mut() {
+                table.insert_unique(hasher.hash_one(name(item)), at, |&at| hasher.hash_one(name(&items[at])));
+            }
+        }
+        Ok(index)
+    }
+
+    #[inline]
+    pub(super) fn find<T>(&self, items: &[T], name: impl Fn(&T) -> &str, wanted: &str) -> Option<usize> {
+        match self.0.as_deref() {
+            Some((table, hasher)) => {
+                table.find(hasher.hash_one(wanted), |&at| name(&items[at]) == wanted).copied()
+            }
+            None => items.iter().position(|item| name(item) == wanted),
+        }
+    }
+}

@@ -1,0 +1,275 @@
+//! JSON as forms need it. Unlike `serde_json::Value`, it borrows its text, keeps the order of keys
+//! under every feature, and shows a key that is repeated.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Serialize, Serializer};
+use serde_json::{Number, Value};
+
+use super::index::Index;
+
+/// JSON to read: text, or a parsed value. `&str`, `&String` and `&Value` convert to it.
+#[derive(Clone, Copy)]
+pub struct Input<'a>(Source<'a>);
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Text(&'a str),
+    Value(&'a Value),
+}
+
+impl<'a> From<&'a str> for Input<'a> {
+    fn from(text: &'a str) -> Self {
+        Self(Source::Text(text.trim_start_matches('\u{feff}')))
+    }
+}
+
+impl<'a> From<&'a String> for Input<'a> {
+    fn from(text: &'a String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl<'a> From<&'a Value> for Input<'a> {
+    fn from(value: &'a Value) -> Self {
+        Self(Source::Value(value))
+    }
+}
+
+impl<'a> Input<'a> {
+    pub(super) fn is_text_longer_than(self, limit: usize) -> bool {
+        matches!(self.0, Source::Text(text) if text.len() > limit)
+    }
+
+    #[inline]
+    pub(super) fn visit<V: Visitor<'a>>(self, visitor: V) -> serde_json::Result<V::Value> {
+        match self.0 {
+            Source::Value(value) => value.deserialize_any(visitor),
+            Source::Text(text) => {
+                let mut parser = serde_json::Deserializer::from_str(text);
+                let value = parser.deserialize_any(visitor)?;
+                parser.end().map(|()| value)
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Input<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Input").finish_non_exhaustive()
+    }
+}
+
+/// A rendered schema or message. Serializing or displaying it keeps the order of fields; `{:#}` indents.
+#[derive(Clone)]
+pub struct Json(pub(crate) Node<'static>);
+
+impl Json {
+    /// As a `Value`, whose keys are sorted unless `serde_json` has its `preserve_order` feature.
+    pub fn to_value(&self) -> Value {
+        self.0.to_value()
+    }
+}
+
+impl Serialize for Json {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
+
+impl fmt::Display for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text =
+            if f.alternate() { serde_json::to_string_pretty(self) } else { serde_json::to_string(self) };
+        f.write_str(&text.map_err(|_| fmt::Error)?)
+    }
+}
+
+/// Shows nothing, since a schema's suggestions may be earlier answers.
+impl fmt::Debug for Json {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Json").finish_non_exhaustive()
+    }
+}
+
+pub(crate) type Member<'a> = (Cow<'a, str>, Node<'a>);
+
+#[derive(Clone)]
+pub(crate) enum Node<'a> {
+    Null,
+    Boolean(bool),
+    Number(Number),
+    Text(Cow<'a, str>),
+    List(Vec<Node<'a>>),
+    Object(Vec<Member<'a>>),
+}
+
+impl<'a> Node<'a> {
+    /// An object of the members that have a value.
+    pub(crate) fn object(members: impl IntoIterator<Item = (&'a str, Option<Self>)>) -> Self {
+        Self::Object(members.into_iter().filter_map(|(key, node)| Some((key.into(), node?))).collect())
+    }
+
+    pub(crate) fn text(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::Text(text.into())
+    }
+
+    pub(crate) fn as_str(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub(super) fn to_value(&self) -> Value {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+
+    /// Whether the protocol allows this in an answer's content.
+    pub(super) fn is_flat(&self) -> bool {
+        match self {
+            Self::Object(_) => false,
+            Self::List(items) => items.iter().all(|item| matches!(item, Self::Text(_))),
+            _ => true,
+        }
+    }
+
+    pub(super) fn repeats_a_key(&self) -> bool {
+        match self {
+            Self::List(items) => items.iter().any(Self::repeats_a_key),
+            Self::Object(members) => {
+                repeated_key(members).is_some() || members.iter().any(|(_, node)| node.repeats_a_key())
+            }
+            _ => false,
+        }
+    }
+
+    /// The fewest bytes that this takes as JSON text.
+    #[inline]
+    pub(super) fn size(&self) -> usize {
+        match self {
+            Self::Null | Self::Boolean(_) => 4,
+            Self::Number(_) => 1,
+            Self::Text(text) => text.len() + 2,
+            Self::List(_) | Self::Object(_) => self.container_size(),
+        }
+    }
+
+    fn container_size(&self) -> usize {
+        match self {
+            Self::List(items) => items.iter().map(|item| item.size() + 1).sum(),
+            Self::Object(members) => members.iter().map(|(key, node)| key.len() + 4 + node.size()).sum(),
+            _ => 0,
+        }
+    }
+}
+
+pub(super) fn repeated_key<'m>(members: &'m [Member<'_>]) -> Option<&'m str> {
+    Index::new(members, |(key, _)| key).err().map(|(key, _)| &**key)
+}
+
+impl Serialize for Node<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Null => serializer.serialize_unit(),
+            Self::Boolean(value) => serializer.serialize_bool(*value),
+            Self::Number(number) => number.serialize(serializer),
+            Self::Text(text) => serializer.serialize_str(text),
+            Self::List(items) => serializer.collect_seq(items),
+            Self::Object(members) => serializer.collect_map(members.iter().map(|(key, node)| (key, node))),
+        }
+    }
+}
+
+impl<'a> Deserialize<'a> for Node<'a> {
+    #[inline]
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        Parse(None).deserialize(deserializer)
+    }
+}
+
+/// Parses a [`Node`]. Given a function, it hands that the items of a list, and leaves the list empty.
+pub(super) struct Parse<'f, 'a>(pub Option<&'f mut dyn FnMut(Node<'a>)>);
+
+impl<'a> DeserializeSeed<'a> for Parse<'_, 'a> {
+    type Value = Node<'a>;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Node<'a>, D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+macro_rules! visit {
+    ($($method:ident($($value:ident: $type:ty)?) => $node:expr;)*) => {$(
+        #[inline]
+        fn $method<E>(self, $($value: $type)?) -> Result<Self::Value, E> {
+            Ok($node)
+        }
+    )*};
+}
+
+impl<'a> Visitor<'a> for Parse<'_, 'a> {
+    type Value = Node<'a>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("JSON")
+    }
+
+    visit! {
+        visit_unit() => Node::Null;
+        visit_bool(value: bool) => Node::Boolean(value);
+        visit_i64(value: i64) => Node::Number(value.into());
+        visit_u64(value: u64) => Node::Number(value.into());
+        visit_f64(value: f64) => Number::from_f64(value).map_or(Node::Null, Node::Number);
+        visit_borrowed_str(text: &'a str) => Node::text(text);
+        visit_str(text: &str) => Node::text(text.to_owned());
+    }
+
+    fn visit_seq<A: SeqAccess<'a>>(mut self, mut list: A) -> Result<Node<'a>, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element()? {
+            match &mut self.0 {
+                Some(take) => take(item),
+                None => items.push(item),
+            }
+        }
+        Ok(Node::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Node<'a>, A::Error> {
+        let mut members = Vec::with_capacity(object.size_hint().unwrap_or(0));
+        while let Some(key) = object.next_key_seed(Key)? {
+            // Any crate in a build can turn on `arbitrary_precision`, under which floats arrive like this.
+            if key == "$serde_json::private::Number" && Number::from_u128(u128::MAX).is_some() {
+                return object.next_value::<String>()?.parse().map(Node::Number).map_err(de::Error::custom);
+            }
+            members.push((key, object.next_value()?));
+        }
+        Ok(Node::Object(members))
+    }
+}
+
+/// Parses an object's key, borrowing it where it can.
+pub(super) struct Key;
+
+impl<'a> DeserializeSeed<'a> for Key {
+    type Value = Cow<'a, str>;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
+        deserializer.deserialize_str(self)
+    }
+}
+
+impl<'a> Visitor<'a> for Key {
+    type Value = Cow<'a, str>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a key")
+    }
+
+    visit! {
+        visit_borrowed_str(key: &'a str) => key.into();
+        visit_str(key: &str) => key.to_owned().into();
+    }
+}

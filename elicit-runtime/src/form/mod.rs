@@ -1,0 +1,50 @@
+//! Forms: what may be asked, the schema that goes out, and the answer that comes in.
+//!
+//! A derived form, one loaded from JSON and one built in code are all a list of [`Field`]s.
+//! One rule checker, one renderer and one reader serve the three.
+//!
+#![doc = include_str!("../../docs/forms.md")]
+
+// What a form is, and the rules that hold at compile time and at run time.
+mod field;
+mod flaw;
+mod format;
+mod literal;
+mod number;
+mod rules;
+mod secret;
+mod words;
+
+// The three ways to get one.
+pub(crate) mod declare;
+mod derived;
+mod descriptor;
+mod handle;
+mod index;
+pub(crate) mod load;
+
+// Schemas out.
+pub(crate) mod json;
+mod render;
+mod revision;
+
+// Answers in.
+mod invalid;
+mod read;
+pub(crate) mod sheet;
+pub(crate) mod types;
+mod values;
+
+pub use field::{Choice, Field};
+pub use flaw::{Flaw, FormError, MAX_FIELDS, MAX_OPTIONS, MAX_SCHEMA_BYTES};
+pub use format::Format;
+pub(crate) use format::Uri;
+pub use handle::{Answer, Elicit, ElicitPage, Form, PageForm};
+pub use invalid::{Failure, Fault, Invalid};
+pub use json::{Input, Json};
+pub use literal::Suggestion;
+pub use number::Bound;
+pub use revision::Revision;
+pub use rules::{Kind, Rule};
+pub use types::{FieldType, TextField};
+pub use values::Values;

@@ -1,0 +1,261 @@
+//! The rule checker. It is all `const fn`, so the compiler holds a derived form and its defaults
+//! to the very code that holds loaded forms and answers at run time.
+
+use super::flaw::Flaw;
+use super::format::Format;
+use super::number::{EXACT, Number};
+
+/// What a field asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Text, perhaps in a [`Format`].
+    Text,
+    /// A whole number.
+    Integer,
+    /// Any number.
+    Number,
+    /// Yes or no.
+    Boolean,
+    /// One of the field's options.
+    Select,
+    /// Any number of the field's options.
+    MultiSelect,
+}
+
+/// The rule that an answer broke.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rule {
+    /// The field was left blank.
+    Required,
+    /// The value has the wrong JSON type, or a fraction where a whole number is due.
+    Type,
+    /// The text is too short.
+    MinLength,
+    /// The text is too long.
+    MaxLength,
+    /// The text is not in the field's format.
+    Format,
+    /// The text would be in the field's format without the white space around it.
+    Spaces,
+    /// The timestamp has no time zone.
+    Zone,
+    /// The number is too small.
+    Min,
+    /// The number is too large.
+    Max,
+    /// The number is zero, and the field's type is `NonZero`.
+    NonZero,
+    /// An integer came as a float too large to be exact.
+    Inexact,
+    /// The value is not among the options.
+    Option,
+    /// Too few options were picked.
+    MinItems,
+    /// Too many options were picked.
+    MaxItems,
+    /// The JSON text names the field twice.
+    Repeated,
+    /// A `check` function or the field's own type refused the value, with this message.
+    Check(&'static str),
+}
+
+/// One step that narrows a field's [`Rules`].
+#[derive(Clone, Copy)]
+pub(super) enum Constraint {
+    MinLength(Number),
+    MaxLength(Number),
+    MinItems(Number),
+    MaxItems(Number),
+    Min(Number),
+    Max(Number),
+    Format(Format),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
+pub(super) struct Rules {
+    pub kind: Kind,
+    pub format: Option<Format>,
+    /// The bounds on code points, or on picked options.
+    pub fewest: u32,
+    pub most: u32,
+    pub min: Number,
+    pub max: Number,
+    /// Whether `min` and `max` were asked for, or are the type's own.
+    pub min_stated: bool,
+    pub max_stated: bool,
+    pub nonzero: bool,
+    /// The value becomes an `f32`, and is compared as one.
+    pub single: bool,
+}
+
+impl Rules {
+    /// The widest rules of a kind.
+    pub(super) const fn of(kind: Kind) -> Self {
+        let (min, max) = match kind {
+            Kind::Integer => (Number::Integer(i64::MIN as i128), Number::Integer(u64::MAX as i128)),
+            _ => (Number::Float(f64::MIN), Number::Float(f64::MAX)),
+        };
+        Self {
+            kind,
+            format: None,
+            fewest: 0,
+            most: u32::MAX,
+            min,
+            max,
+            min_stated: false,
+            max_stated: false,
+            nonzero: false,
+            single: false,
+        }
+    }
+
+    pub(super) const fn narrow(&mut self, constraint: Constraint) -> Result<(), Flaw> {
+        use Constraint::{Max, MaxItems, MaxLength, Min, MinItems, MinLength};
+        match (constraint, self.kind) {
+            (MinLength(n), Kind::Text) | (MinItems(n), Kind::MultiSelect) => self.narrow_count(n, true),
+            (MaxLength(n), Kind::Text) | (MaxItems(n), Kind::MultiSelect) => self.narrow_count(n, false),
+            (Min(n), Kind::Integer | Kind::Number) => self.narrow_range(n, true),
+            (Max(n), Kind::Integer | Kind::Number) => self.narrow_range(n, false),
+            (Constraint::Format(format), Kind::Text) => match self.format.replace(format) {
+                Some(before) if before as u8 != format as u8 => Err(Flaw::SecondFormat),
+                _ => self.format_fits(),
+            },
+            (MinLength(_) | MaxLength(_), _) => Err(Flaw::LengthMisplaced),
+            (MinItems(_) | MaxItems(_), _) => Err(Flaw::ItemsMisplaced),
+            (Min(_) | Max(_), _) => Err(Flaw::RangeMisplaced),
+            (Constraint::Format(_), _) => Err(Flaw::FormatMisplaced),
+        }
+    }
+
+    #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss)]
+    const fn narrow_count(&mut self, bound: Number, lower: bool) -> Result<(), Flaw> {
+        let count = match bound.whole() {
+            Some(count @ 0..=0xFFFF_FFFF) => count as u32,
+            Some(1..) if !lower => u32::MAX,
+            _ => return Err(Flaw::BadCount),
+        };
+        if if lower { count < self.fewest } else { count > self.most } {
+            return Err(Flaw::OutsideType);
+        }
+        *(if lower { &mut self.fewest } else { &mut self.most }) = count;
+        if self.fewest > self.most { Err(Flaw::MinAboveMax) } else { self.format_fits() }
+    }
+
+    const fn format_fits(&self) -> Result<(), Flaw> {
+        match self.format {
+            Some(format) if !format.fits(self.fewest, self.most) => Err(Flaw::FormatCannotFit),
+            _ => Ok(()),
+        }
+    }
+
+    const fn narrow_range(&mut self, bound: Number, lower: bool) -> Result<(), Flaw> {
+        let bound = match (self.kind, bound.whole()) {
+            _ if !bound.float().is_finite() => return Err(Flaw::NotFinite),
+            (Kind::Integer, Some(whole)) => Number::Integer(whole),
+            (Kind::Integer, None) => return Err(Flaw::FractionalBound),
+            _ => bound,
+        };
+        match self.check_range(bound) {
+            Ok(()) => {}
+            Err(Rule::Max) if lower && self.max_stated => return Err(Flaw::MinAboveMax),
+            Err(Rule::Min) if !lower && self.min_stated => return Err(Flaw::MinAboveMax),
+            Err(_) => return Err(Flaw::OutsideType),
+        }
+        if lower {
+            (self.min, self.min_stated) = (bound, true);
+        } else {
+            (self.max, self.max_stated) = (bound, true);
+        }
+        match (self.min, self.max) {
+            (Number::Integer(0), Number::Integer(0)) if self.nonzero => Err(Flaw::OutsideType),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    pub(super) const fn check_text(&self, text: &str) -> Result<(), Rule> {
+        // A code point takes one to four bytes, which settles most lengths without counting.
+        let (fewest, most) = (self.fewest as usize, self.most as usize);
+        if text.len() > most || text.len().div_ceil(4) < fewest {
+            let length = code_points(text.as_bytes());
+            if length < fewest {
+                return Err(Rule::MinLength);
+            } else if length > most {
+                return Err(Rule::MaxLength);
+            }
+        }
+        match self.format {
+            Some(format) if !format.admits(text.as_bytes()) => Err(format.why_not(text)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives an integer field's value as an integer, however it was written.
+    #[inline]
+    pub(super) const fn check_number(&self, mut number: Number) -> Result<Number, Rule> {
+        let mut exact = true;
+        if let (Kind::Integer, Number::Float(_)) = (self.kind, number) {
+            let Some(whole) = number.whole() else { return Err(Rule::Type) };
+            (number, exact) = (Number::Integer(whole), -EXACT < whole && whole < EXACT);
+        }
+        match self.check_range(number) {
+            Err(rule) => Err(rule),
+            Ok(()) if !exact => Err(Rule::Inexact),
+            Ok(()) if self.nonzero && matches!(number, Number::Integer(0)) => Err(Rule::NonZero),
+            Ok(()) => Ok(number),
+        }
+    }
+
+    #[inline]
+    const fn check_range(&self, number: Number) -> Result<(), Rule> {
+        let (low, high) = if self.single {
+            (number.single() < self.min.single(), self.max.single() < number.single())
+        } else {
+            (number.below(self.min), self.max.below(number))
+        };
+        match (low, high) {
+            (true, _) => Err(Rule::Min),
+            (_, true) => Err(Rule::Max),
+            _ => Ok(()),
+        }
+    }
+
+    #[inline]
+    pub(super) const fn check_picks(&self, count: usize) -> Result<(), Rule> {
+        if count < self.fewest as usize {
+            Err(Rule::MinItems)
+        } else if count > self.most as usize {
+            Err(Rule::MaxItems)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A number as people should see it.
+    pub(super) fn shown(&self, number: Number) -> Number {
+        match number {
+            Number::Float(_) if self.single => Number::from_single(number.single()),
+            _ => number,
+        }
+    }
+}
+
+/// `chars().count()` for const code. It sums in blocks, which the optimiser turns into vector code.
+const fn code_points(mut bytes: &[u8]) -> usize {
+    const fn starts(block: &[u8]) -> usize {
+        let (mut count, mut at) = (0u8, 0);
+        while at < block.len() {
+            count += (block[at].cast_signed() >= -0x40) as u8;
+            at += 1;
+        }
+        count as usize
+    }
+    let mut count = 0;
+    while let Some((block, rest)) = bytes.split_first_chunk::<128>() {
+        count += starts(block);
+        bytes = rest;
+    }
+    count + starts(bytes)
+}

@@ -1,0 +1,244 @@
+//! Names that look like a secret, judged by their words and by the field's kind.
+
+use super::rules::Kind;
+use super::words::first_word;
+
+/// Whether a field of this name and kind seems to ask for a secret.
+///
+/// A secret word counts unless a later one shows that the field is only about the secret, as in
+/// `token_url`. A bool or a choice can hold no secret, and a number in the plural counts things.
+pub(super) const fn looks_secret(name: &str, kind: Kind) -> bool {
+    let text = match kind {
+        Kind::Text => true,
+        Kind::Integer | Kind::Number => false,
+        Kind::Boolean | Kind::Select | Kind::MultiSelect => return false,
+    };
+    let mut buffers = ([0; LONGEST], [0; LONGEST]);
+    let (mut this, mut last) = (&mut buffers.0, &mut buffers.1);
+    let (mut rest, mut last_length) = (name.as_bytes(), 0);
+    let (mut secret, mut only_about) = (false, false);
+    while let (word @ [_, ..], after) = first_word(rest) {
+        let word = lower_case(word, this);
+        let previous = last.split_at(last_length).0;
+        if let b"for" | b"of" | b"to" | b"in" | b"from" | b"with" | b"and" | b"or" = word {
+            if secret {
+                return true;
+            }
+            // "Name of the secret"
+            only_about = matches!(word, b"of") && describes(previous);
+        } else if names_secret(previous, word, text) {
+            secret = !only_about;
+        } else if secret && describes(word) {
+            secret = false;
+        }
+        (rest, last_length) = (after, word.len());
+        (this, last) = (last, this);
+    }
+    secret
+}
+
+const LONGEST: usize = 24;
+
+/// The end of a word is what tells, so a long one loses its start.
+const fn lower_case<'a>(word: &[u8], buffer: &'a mut [u8; LONGEST]) -> &'a [u8] {
+    let mut word = if word.len() > LONGEST { word.split_at(word.len() - LONGEST).1 } else { word };
+    let mut length = 0;
+    while let [byte, rest @ ..] = word {
+        buffer[length] = *byte | 0x20;
+        (word, length) = (rest, length + 1);
+    }
+    buffer.split_at(length).0
+}
+
+#[expect(clippy::match_same_arms, reason = "the arms group words by meaning")]
+const fn names_secret(previous: &[u8], word: &[u8], text: bool) -> bool {
+    match word {
+        b"token" => !matches!(
+            previous,
+            b"page"
+                | b"pagination"
+                | b"continuation"
+                | b"next"
+                | b"sync"
+                | b"design"
+                | b"per"
+                | b"max"
+                | b"min"
+                | b"stop"
+        ),
+        b"pin" => !matches!(previous, b"gpio" | b"map" | b"led" | b"input" | b"output"),
+        b"pass" => {
+            !matches!(previous, b"boarding" | b"day" | b"first" | b"second" | b"render" | b"season") && text
+        }
+        b"key" | b"keys" => opens_something(previous) && (text || word.len() == 3),
+        b"code" | b"codes" => proves_identity(previous),
+        b"number" | b"num" | b"no" => matches!(previous, b"card" | b"cc"),
+        b"card" => matches!(previous, b"credit" | b"debit" | b"payment"),
+        b"phrase" | b"words" => matches!(previous, b"seed" | b"recovery" | b"backup" | b"wallet"),
+        b"word" => matches!(previous, b"pass"),
+        b"answer" => matches!(previous, b"security"),
+        b"cookie" => matches!(previous, b"session" | b"auth"),
+        b"seed" => matches!(previous, b"wallet"),
+        b"passwd" | b"pwd" | b"pw" | b"passcode" | b"pincode" | b"otp" | b"totp" | b"hotp" | b"cvv"
+        | b"cvc" => true,
+        b"cardnumber" | b"creditcard" | b"securitycode" | b"recoverycode" | b"authcode" | b"otpcode" => true,
+        b"passwords" | b"secrets" | b"tokens" | b"credential" | b"credentials" | b"creds" | b"apikeys" => {
+            text
+        }
+        b"pins" | b"passphrase" | b"seedphrase" | b"mnemonic" | b"jwt" | b"bearer" => text,
+        // Words run together: `dbpassword`, `passwordconfirm`, `accesstoken`, `clientsecret`, `apikey`.
+        [.., b'p', b'a', b's', b's', b'w', b'o', b'r', b'd']
+        | [.., b't', b'o', b'k', b'e', b'n']
+        | [.., b's', b'e', b'c', b'r', b'e', b't']
+        | [.., b'a', b'p', b'i', b'k', b'e', b'y'] => true,
+        [b'p', b'a', b's', b's', b'w', b'o', b'r', b'd', rest @ ..] => !describes(rest),
+        [start @ .., b'k', b'e', b'y'] => opens_something(start),
+        _ => false,
+    }
+}
+
+/// The words that make a `key` a secret.
+const fn opens_something(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"api"
+            | b"private"
+            | b"priv"
+            | b"secret"
+            | b"access"
+            | b"signing"
+            | b"encryption"
+            | b"decryption"
+            | b"master"
+            | b"ssh"
+            | b"gpg"
+            | b"pgp"
+            | b"rsa"
+            | b"aes"
+            | b"hmac"
+            | b"tls"
+            | b"ssl"
+            | b"auth"
+            | b"session"
+            | b"license"
+            | b"licence"
+            | b"recovery"
+            | b"deploy"
+            | b"account"
+            | b"subscription"
+            | b"service"
+            | b"admin"
+            | b"app"
+            | b"client"
+            | b"shared"
+            | b"wallet"
+            | b"pass"
+            | b"openai"
+            | b"ai"
+            | b"anthropic"
+            | b"stripe"
+            | b"aws"
+    )
+}
+
+/// The words that make a `code` a secret. `fa` is what is left of `2fa`, and `time` of `one_time`.
+const fn proves_identity(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"recovery"
+            | b"backup"
+            | b"security"
+            | b"verification"
+            | b"auth"
+            | b"authorization"
+            | b"authentication"
+            | b"authenticator"
+            | b"access"
+            | b"login"
+            | b"reset"
+            | b"unlock"
+            | b"sms"
+            | b"mfa"
+            | b"fa"
+            | b"factor"
+            | b"time"
+            | b"pass"
+    )
+}
+
+/// The words for something about a secret that is not the secret.
+const fn describes(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"name"
+            | b"names"
+            | b"id"
+            | b"ids"
+            | b"label"
+            | b"title"
+            | b"description"
+            | b"note"
+            | b"message"
+            | b"hint"
+            | b"question"
+            | b"url"
+            | b"uri"
+            | b"endpoint"
+            | b"address"
+            | b"email"
+            | b"path"
+            | b"file"
+            | b"filename"
+            | b"arn"
+            | b"ref"
+            | b"var"
+            | b"variable"
+            | b"header"
+            | b"prefix"
+            | b"symbol"
+            | b"type"
+            | b"kind"
+            | b"format"
+            | b"algorithm"
+            | b"method"
+            | b"provider"
+            | b"issuer"
+            | b"owner"
+            | b"holder"
+            | b"brand"
+            | b"scope"
+            | b"scopes"
+            | b"policy"
+            | b"status"
+            | b"version"
+            | b"fingerprint"
+            | b"length"
+            | b"len"
+            | b"size"
+            | b"count"
+            | b"limit"
+            | b"budget"
+            | b"usage"
+            | b"amount"
+            | b"price"
+            | b"cost"
+            | b"rate"
+            | b"attempts"
+            | b"expiry"
+            | b"expires"
+            | b"expiration"
+            | b"lifetime"
+            | b"ttl"
+            | b"timeout"
+            | b"age"
+            | b"date"
+            | b"days"
+            | b"hours"
+            | b"minutes"
+            | b"seconds"
+            | b"reason"
+            | b"color"
+            | b"colour"
+            | b"less"
+    )
+}

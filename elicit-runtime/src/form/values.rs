@@ -1,0 +1,79 @@
+//! The checked answer to a form that has no Rust type.
+
+use std::{fmt, mem};
+
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value};
+
+use super::json::Member;
+use super::literal::Text;
+use super::sheet::{Sheet, Slot};
+
+/// The checked answer to a form that was loaded or built in code.
+///
+/// It serializes as an object of the fields that were answered, in the form's order.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Values {
+    answered: Vec<(Text, Value)>,
+    unknown: Map<String, Value>,
+    beside: Map<String, Value>,
+}
+
+impl Values {
+    pub(super) fn build(sheet: &mut Sheet<'_>) -> Option<Self> {
+        if !sheet.is_valid() {
+            return None;
+        }
+        let mut answered = Vec::with_capacity(sheet.slots.len());
+        for (slot, field) in sheet.slots.iter_mut().zip(&*sheet.form.fields) {
+            let option = |at: usize| Value::from(field.options[at].value());
+            let value = match mem::replace(slot, Slot::Missing) {
+                Slot::Missing | Slot::Blank | Slot::Failed(_) => continue,
+                Slot::Boolean(value) => value.into(),
+                Slot::Number(number) => number.to_json().into(),
+                Slot::Text(text) => text.into(),
+                Slot::Pick(at) => option(at),
+                Slot::Picks(picks) => picks.iter().map(|&at| option(at.into())).collect(),
+            };
+            answered.push((field.name.clone(), value));
+        }
+        let keep = |members: &[Member<'_>]| {
+            members.iter().map(|(key, node)| (key.to_string(), node.to_value())).collect()
+        };
+        Some(Self { answered, unknown: keep(&sheet.unknown), beside: keep(&sheet.beside) })
+    }
+
+    /// A field's value, unless it was left blank.
+    pub fn get(&self, field: &str) -> Option<&Value> {
+        self.iter().find_map(|(name, value)| (name == field).then_some(value))
+    }
+
+    /// The fields that were answered, in the form's order.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.answered.iter().map(|(name, value)| (&**name, value))
+    }
+
+    /// What the content held besides the form's fields. Nothing has checked it.
+    pub fn unknown(&self) -> &Map<String, Value> {
+        &self.unknown
+    }
+
+    /// What the result held beside its action and content, such as `_meta`. Nothing has checked it.
+    pub fn beside(&self) -> &Map<String, Value> {
+        &self.beside
+    }
+}
+
+impl Serialize for Values {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter())
+    }
+}
+
+/// Shows which fields were answered, and no value.
+impl fmt::Debug for Values {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Values ")?;
+        f.debug_set().entries(self.iter().map(|(name, _)| name)).finish()
+    }
+}

@@ -1,0 +1,61 @@
+//! The words of a name, in any case convention.
+
+/// The first word of `name`, empty if there is none, and what follows it.
+///
+/// `api_key`, `apiKey` and `APIKey` have the same two. Digits are a word of their own.
+pub(super) const fn first_word(mut name: &[u8]) -> (&[u8], &[u8]) {
+    while let [0..b'0' | b':'..=b'@' | b'['..=b'`' | b'{'..=0x7F, rest @ ..] = name {
+        name = rest;
+    }
+    let mut rest = name;
+    match name {
+        [b'0'..=b'9', ..] => {
+            while let [b'0'..=b'9', after @ ..] = rest {
+                rest = after;
+            }
+        }
+        // An acronym leaves its last capital to the next word, unless that is only a plural's `s`.
+        [b'A'..=b'Z', b'A'..=b'Z', ..] => loop {
+            match rest {
+                [b'A'..=b'Z', b's', after @ ..] if !matches!(after, [b'a'..=b'z', ..]) => {
+                    rest = after;
+                    break;
+                }
+                [b'A'..=b'Z', after @ ..] if !matches!(after, [b'a'..=b'z', ..]) => rest = after,
+                _ => break,
+            }
+        },
+        [_, after @ ..] => {
+            rest = after;
+            while let [b'a'..=b'z' | 0x80..=0xFF, after @ ..] = rest {
+                rest = after;
+            }
+        }
+        [] => {}
+    }
+    name.split_at(name.len() - rest.len())
+}
+
+/// A name as a label: `first_name` and `firstName` become "First name". Acronyms keep their capitals.
+pub(crate) fn readable(name: &str) -> String {
+    let shouting = name.contains('_') && !name.contains(char::is_lowercase);
+    let mut label = String::with_capacity(name.len() + 4);
+    let mut rest = name.as_bytes();
+    while let (word @ [_, ..], after) = first_word(rest) {
+        let word = String::from_utf8_lossy(word);
+        let acronym = !shouting && word.chars().nth(1).is_some_and(char::is_uppercase);
+        let mut letters = word.chars();
+        if label.is_empty() {
+            label.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+        } else {
+            label.push(' ');
+        }
+        if acronym {
+            label.extend(letters);
+        } else {
+            label.extend(letters.flat_map(char::to_lowercase));
+        }
+        rest = after;
+    }
+    if label.is_empty() { name.to_owned() } else { label }
+}
