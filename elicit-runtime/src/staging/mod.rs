@@ -1,1 +1,35 @@
 //! Single-use approvals.
+
+mod background;
+mod builder;
+mod error;
+mod fields;
+mod handle;
+mod ids;
+mod lifecycle;
+mod lossless;
+mod memory;
+mod principal;
+mod record;
+mod rules;
+mod shared;
+pub mod store;
+mod sweeper;
+mod waiting;
+
+pub use builder::{Builder, Limits};
+pub use error::{ConfigError, Error, FieldsError};
+pub use fields::Fields;
+pub use handle::Staging;
+pub use ids::{DialogId, Nonce, RecordId};
+pub use memory::MemoryStore;
+pub use principal::{Principal, subject_hash};
+pub use record::{Caller, Content, Kind, Redeemed, Staged, Status};
+pub use store::Store;
+
+/// Locks a mutex whose critical sections cannot panic halfway, so poison means nothing.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
+}
