@@ -106,6 +106,11 @@ impl Staging {
         shared
     }
 
+    #[cfg(feature = "testing")]
+    pub(crate) fn scope(&self) -> super::store::Scope<'_> {
+        self.owner.shared.scope()
+    }
+
     pub(super) fn waiters(&self) -> &Waiters {
         &self.owner.waiters
     }

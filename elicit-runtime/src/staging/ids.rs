@@ -33,7 +33,7 @@ impl RecordId {
     }
 
     /// The key under which a store holds the record with this id.
-    pub(super) fn key_of(text: &str) -> Result<Digest, Error> {
+    pub(crate) fn key_of(text: &str) -> Result<Digest, Error> {
         match URL_SAFE_NO_PAD.decode_slice(text, &mut [0; Self::BYTES]) {
             Ok(Self::BYTES) => Ok(Digest::of(text.as_bytes())),
             _ => Err(Error::NotFound),

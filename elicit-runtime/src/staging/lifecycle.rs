@@ -178,7 +178,7 @@ impl Staging {
 }
 
 impl Staging {
-    async fn stage_as(
+    pub(crate) async fn stage_as(
         &self,
         kind: Kind,
         principal: &Principal,

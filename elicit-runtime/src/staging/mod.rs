@@ -13,6 +13,8 @@ mod principal;
 mod record;
 mod rules;
 mod shared;
+#[cfg(any(feature = "sqlite", feature = "postgres"))]
+mod sql;
 pub mod store;
 mod sweeper;
 mod waiting;
@@ -25,6 +27,12 @@ pub use ids::{DialogId, Nonce, RecordId};
 pub use memory::MemoryStore;
 pub use principal::{Principal, subject_hash};
 pub use record::{Caller, Content, Kind, Redeemed, Staged, Status};
+#[cfg(feature = "postgres")]
+pub use sql::PostgresStore;
+#[cfg(feature = "sqlite")]
+pub use sql::SqliteStore;
+#[cfg(any(feature = "sqlite", feature = "postgres"))]
+pub use sql::{OpenError, SqlStore};
 pub use store::Store;
 
 /// Locks a mutex whose critical sections cannot panic halfway, so poison means nothing.

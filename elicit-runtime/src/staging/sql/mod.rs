@@ -1,0 +1,253 @@
+//! The stores that keep records in a database. They share everything but their schemas and a few
+//! phrases of SQL.
+
+mod driver;
+mod migrate;
+#[cfg(feature = "postgres")]
+mod postgres;
+mod rows;
+#[cfg(feature = "sqlite")]
+mod sqlite;
+mod statements;
+
+use std::{fmt, time::Duration};
+
+use sqlx::{Database, Pool};
+use tokio::{sync::Semaphore, time::Instant};
+
+pub use migrate::OpenError;
+#[cfg(feature = "postgres")]
+pub use postgres::PostgresStore;
+#[cfg(feature = "sqlite")]
+pub use sqlite::SqliteStore;
+
+use super::{
+    Caller, Nonce,
+    store::{Answer, Change, Digest, Record, Reply, Scope, Store, StoreError},
+};
+use driver::{Dialect, Param};
+use rows::Code;
+
+/// How often a write is tried when it is refused, but the reason is gone by the time it is asked for.
+const ATTEMPTS: usize = 3;
+
+/// A store in a SQL database: `SqliteStore` or `PostgresStore`.
+pub struct SqlStore<DB: Database> {
+    pool: Pool<DB>,
+    id: [u8; 16],
+    writers: Semaphore,
+}
+
+impl<DB: Database> fmt::Debug for SqlStore<DB> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SqlStore")
+            .field("database", &DB::NAME)
+            .finish_non_exhaustive()
+    }
+}
+
+impl<DB: Dialect> Store for SqlStore<DB> {
+    fn id(&self) -> Reply<'_, [u8; 16]> {
+        Reply::Now(Ok(self.id))
+    }
+
+    fn insert<'a>(&'a self, scope: Scope<'a>, key: Digest, record: &'a Record) -> Reply<'a, ()> {
+        Reply::later(async move {
+            let principal = record.principal.to_hex();
+            let params = [
+                scope.namespace.into(),
+                (&key).into(),
+                principal.as_str().into(),
+                scope.now_ms.into(),
+                scope.limits.pending_per_principal.into(),
+                scope.limits.records.into(),
+                room_for(record.bytes(), scope),
+                record.kind.code().into(),
+                record.action.as_bytes().into(),
+                record.fields.as_str().into(),
+                record.expires_at_ms.into(),
+            ];
+            let call = Call::new(self, scope);
+            for _ in 0..ATTEMPTS {
+                if call.write(DB::SQL.insert, &params).await?.is_some() {
+                    return Ok(());
+                }
+                call.explain(DB::SQL.why_not_inserted, &params[..7]).await?;
+            }
+            Err(StoreError::Full)
+        })
+    }
+
+    fn get<'a>(&'a self, scope: Scope<'a>, key: Digest) -> Reply<'a, Option<Record>> {
+        Reply::later(async move {
+            let params = [scope.namespace.into(), (&key).into()];
+            let rows = Call::new(self, scope).run(DB::SQL.get, &params).await?;
+            Ok(rows.first().map(rows::record::<DB>).transpose()?)
+        })
+    }
+
+    fn compare_and_set<'a>(
+        &'a self,
+        scope: Scope<'a>,
+        key: Digest,
+        change: &'a Change<'a>,
+    ) -> Reply<'a, Option<Record>> {
+        Reply::later(async move {
+            let principal = change.principal.to_hex();
+            let dialog = change.dialog.map(<[u8; 16]>::from);
+            let answer = match change.answer {
+                Answer::Set(answer) => Some(answer.as_bytes()),
+                Answer::Keep | Answer::Erase => None,
+            };
+            let params = [
+                scope.namespace.into(),
+                (&key).into(),
+                principal.as_str().into(),
+                Code::any_of(change.kinds).into(),
+                Code::any_of(change.from).into(),
+                change.live_at_ms.map_or(Param::Int(None), Param::from),
+                Param::Bytes(dialog.as_ref().map(<[u8; 16]>::as_slice)),
+                Param::Int(change.to.map(Code::code)),
+                change.keep_until_ms.into(),
+                i64::from(matches!(change.answer, Answer::Keep)).into(),
+                Param::Bytes(answer),
+                answer.map_or(Param::Int(None), |answer| room_for(answer.len(), scope)),
+            ];
+            let call = Call::new(self, scope);
+            if let Some(row) = call.write(DB::SQL.compare_and_set, &params).await? {
+                return Ok(Some(rows::record::<DB>(&row)?));
+            }
+            // If the record is as expected, then it was the answer that did not fit.
+            let admitted = |record: Record| change.admits(&record);
+            if answer.is_some() && self.get(scope, key).await?.is_some_and(admitted) {
+                return Err(StoreError::Full);
+            }
+            Ok(None)
+        })
+    }
+
+    fn settled<'a>(&'a self, scope: Scope<'a>, keys: &'a [Digest]) -> Reply<'a, Vec<Digest>> {
+        Reply::later(async move {
+            let keys: Vec<u8> = keys.iter().flat_map(Digest::as_bytes).copied().collect();
+            let params = [scope.namespace.into(), keys[..].into(), scope.now_ms.into()];
+            let rows = Call::new(self, scope).run(DB::SQL.settled, &params).await?;
+            let key = |row| Ok(rows::array::<DB, 32>(row, 0)?.into());
+            rows.iter().map(key).collect()
+        })
+    }
+
+    fn claim<'a>(
+        &'a self,
+        scope: Scope<'a>,
+        nonce: Nonce,
+        caller: Caller,
+        until_ms: u64,
+    ) -> Reply<'a, ()> {
+        Reply::later(async move {
+            let nonce = <[u8; 16]>::from(nonce);
+            let params = [
+                scope.namespace.into(),
+                nonce[..].into(),
+                caller.code().into(),
+                scope.limits.nonces_of(caller).into(),
+                until_ms.into(),
+            ];
+            let call = Call::new(self, scope);
+            if call.write(DB::SQL.claim, &params).await?.is_some() {
+                return Ok(());
+            }
+            call.explain(DB::SQL.why_not_claimed, &params[..2]).await
+        })
+    }
+
+    fn sweep<'a>(&'a self, scope: Scope<'a>, batch: usize) -> Reply<'a, usize> {
+        Reply::later(async move {
+            let params = [scope.namespace.into(), scope.now_ms.into(), batch.into()];
+            let call = Call::new(self, scope);
+            let _turn = self.writers.acquire().await;
+            let records = call.run(DB::SQL.sweep_records, &params).await?;
+            let nonces = call.run(DB::SQL.sweep_nonces, &params).await?;
+            Ok(records.len() + nonces.len())
+        })
+    }
+}
+
+/// The most that the namespace may already hold if `bytes` more are to fit; negative if they cannot.
+fn room_for(bytes: usize, scope: Scope<'_>) -> Param<'static> {
+    let room = scope.limits.bytes.checked_sub(bytes);
+    room.map_or(Param::Int(Some(-1)), Param::from)
+}
+
+/// The statements of one call of the store, which share its timeout.
+struct Call<'a, DB: Database> {
+    store: &'a SqlStore<DB>,
+    started: Instant,
+    timeout: Duration,
+}
+
+impl<'a, DB: Dialect> Call<'a, DB> {
+    fn new(store: &'a SqlStore<DB>, scope: Scope<'_>) -> Self {
+        Self {
+            store,
+            started: Instant::now(),
+            timeout: scope.timeout,
+        }
+    }
+
+    fn time_left(&self) -> Duration {
+        self.timeout.saturating_sub(self.started.elapsed())
+    }
+
+    async fn run(&self, sql: &'static str, params: &[Param<'_>]) -> sqlx::Result<Vec<DB::Row>> {
+        self.run_with(sql, params, |_| None).await
+    }
+
+    /// Runs a write of at most one row, whose last parameter is its deadline.
+    async fn write(
+        &self,
+        sql: &'static str,
+        params: &[Param<'_>],
+    ) -> sqlx::Result<Option<DB::Row>> {
+        let _turn = self.store.writers.acquire().await;
+        let deadline = |left| Some(DB::deadline(left).into());
+        Ok(self.run_with(sql, params, deadline).await?.pop())
+    }
+
+    /// Runs a query that names the reason for which a write did nothing, if one still applies.
+    async fn explain(&self, sql: &'static str, params: &[Param<'_>]) -> Result<(), StoreError> {
+        let rows = self.run(sql, params).await?;
+        if self.time_left().is_zero() {
+            return Err(StoreError::fault("the write missed its deadline"));
+        }
+        match rows.first().map(|row| DB::text(row, 0)).transpose()? {
+            Some(reason) if reason == "duplicate" => Err(StoreError::Duplicate),
+            Some(reason) if reason == "quota" => Err(StoreError::Quota),
+            Some(reason) if reason == "none" => Ok(()),
+            _ => Err(StoreError::Full),
+        }
+    }
+
+    async fn run_with(
+        &self,
+        sql: &'static str,
+        params: &[Param<'_>],
+        last: impl Fn(Duration) -> Option<Param<'static>>,
+    ) -> sqlx::Result<Vec<DB::Row>> {
+        let mut connection = self.store.pool.acquire().await?;
+        loop {
+            let params = params.iter().copied().chain(last(self.time_left()));
+            match DB::fetch(&mut connection, sql, params).await {
+                Err(error) if driver::lost_a_race::<DB>(&error) && !self.time_left().is_zero() => {
+                    tokio::time::sleep(Duration::from_millis(1)).await;
+                }
+                result => return result,
+            }
+        }
+    }
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        Self::fault(error)
+    }
+}

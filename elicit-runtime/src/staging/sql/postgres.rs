@@ -1,0 +1,70 @@
+use std::time::Duration;
+
+use sqlx::{PgPool, Postgres};
+use tokio::sync::Semaphore;
+
+use super::{
+    OpenError, SqlStore,
+    driver::Dialect,
+    migrate,
+    statements::{Statements, statements},
+};
+use crate::staging::builder::millis;
+
+/// Keeps records in PostgreSQL, for a fleet.
+pub type PostgresStore = SqlStore<Postgres>;
+
+impl PostgresStore {
+    /// Opens the store in the pool's database, and creates its tables if they are not there. They go
+    /// into the first schema of the `search_path`.
+    ///
+    /// Its writes are flushed to disk even if the pool has `synchronous_commit` off.
+    pub async fn new(pool: PgPool) -> Result<Self, OpenError> {
+        migrate::open(&pool, check_durability(&pool)).await
+    }
+}
+
+/// Only warns: `fsync` is the whole server's setting, and is commonly off in test databases.
+async fn check_durability(pool: &PgPool) -> Result<(), OpenError> {
+    let sql = "SELECT current_setting('fsync') = 'off'";
+    if sqlx::query_scalar(sql).fetch_one(pool).await? {
+        tracing::warn!("the server runs with fsync off: a power cut can undo transitions");
+    }
+    Ok(())
+}
+
+macro_rules! in_time {
+    ($left_ms:literal) => {
+        concat!("elicit_begin_write(", $left_ms, ")")
+    };
+}
+
+macro_rules! among {
+    ($clauses:expr) => {
+        concat!(
+            "ctid = ANY (ARRAY(SELECT ctid ",
+            $clauses,
+            " FOR UPDATE SKIP LOCKED))"
+        )
+    };
+}
+
+impl Dialect for Postgres {
+    const SQL: Statements = statements!();
+    /// The lock's number spells "elicit" in ASCII.
+    const BEGIN_MIGRATION: &'static str = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(x'656c69636974'::bigint)";
+    const FIND_META: &'static str = "SELECT 1 FROM pg_catalog.pg_tables
+        WHERE tablename = 'elicit_meta' AND schemaname = ANY (current_schemas(false))";
+    const MIGRATIONS: &'static [&'static str] = &[include_str!("schema/postgres-1.sql")];
+    const WRITERS: usize = Semaphore::MAX_PERMITS;
+
+    /// Relative, since the server has a clock of its own, and within the range of `lock_timeout`.
+    fn deadline(left: Duration) -> u64 {
+        millis(left).clamp(1, i32::MAX.unsigned_abs().into())
+    }
+
+    /// A serialization failure or a deadlock. A pool with strict isolation meets the first.
+    fn is_contention(code: &str) -> bool {
+        matches!(code, "40001" | "40P01")
+    }
+}

@@ -1,0 +1,100 @@
+//! The SQL of every operation. Each is one statement, and reaches its rows through an index.
+//!
+//! `$1` is always the namespace. Triggers keep the totals in `elicit_usage`, so no limit needs a count
+//! of the table.
+
+pub(super) struct Statements {
+    pub insert: &'static str,
+    pub why_not_inserted: &'static str,
+    pub get: &'static str,
+    pub compare_and_set: &'static str,
+    pub settled: &'static str,
+    pub claim: &'static str,
+    pub why_not_claimed: &'static str,
+    pub sweep_records: &'static str,
+    pub sweep_nonces: &'static str,
+}
+
+/// Makes the [`Statements`] of a dialect from two macros of its own:
+///
+/// - `in_time!(parameter)` is a condition of every write, which holds only before its deadline.
+/// - `among!(clauses)` is a condition that holds for the rows that a `FROM` and its clauses find,
+///   except those that another sweeper has taken.
+macro_rules! statements {
+    () => {
+        Statements {
+            insert: concat!(
+                "INSERT INTO elicit_records
+                    (namespace, id_digest, subject_hash, kind, state, action, fields, expires_at_ms)
+                SELECT $1, $2, $3, $8, 1, $9, $10, $11
+                WHERE ", statements!(within_quota), " AND ", statements!(record_fits),
+                " AND ", in_time!("$12"), " ON CONFLICT DO NOTHING RETURNING 1"
+            ),
+            why_not_inserted: concat!(
+                "SELECT CASE WHEN EXISTS (SELECT 1 FROM ", statements!(the_record), ") THEN 'duplicate'
+                WHEN NOT ", statements!(within_quota), " THEN 'quota'
+                WHEN NOT ", statements!(record_fits), " THEN 'full' ELSE 'none' END"
+            ),
+            get: concat!("SELECT ", statements!(record_columns), " FROM ", statements!(the_record)),
+            compare_and_set: concat!(
+                "UPDATE elicit_records SET
+                    dialog = coalesce($7, dialog),
+                    state = coalesce($8, state),
+                    expires_at_ms = CASE WHEN expires_at_ms < $9 THEN $9 ELSE expires_at_ms END,
+                    answer = CASE WHEN $10 = 1 THEN answer ELSE $11 END
+                WHERE namespace = $1 AND id_digest = $2 AND subject_hash = $3
+                    AND (kind & $4) <> 0 AND (state & $5) <> 0
+                    AND coalesce(expires_at_ms > $6, TRUE) AND coalesce(dialog = $7, TRUE)
+                    AND ($12 IS NULL OR ", statements!(usage "0", "coalesce(sum(bytes), 0) <= $12"), ")
+                    AND ", in_time!("$13"), " RETURNING ", statements!(record_columns)
+            ),
+            // `$2` is the keys, end to end: one statement serves any number of them.
+            settled: "WITH RECURSIVE starts (at) AS (
+                    SELECT 1 UNION ALL SELECT at + 32 FROM starts WHERE at + 32 < length($2)
+                )
+                SELECT substr($2, at, 32) FROM starts
+                WHERE length($2) > 0 AND (
+                    SELECT state = 1 AND expires_at_ms > $3 FROM elicit_records
+                    WHERE namespace = $1 AND id_digest = substr($2, at, 32)
+                ) IS NOT TRUE",
+            claim: concat!(
+                "INSERT INTO elicit_nonces (namespace, nonce, budget, expires_at_ms)
+                SELECT $1, $2, $3, $5
+                WHERE ", statements!(usage "$3", "coalesce(sum(items), 0) < $4"),
+                " AND ", in_time!("$6"), " ON CONFLICT DO NOTHING RETURNING 1"
+            ),
+            why_not_claimed:
+                "SELECT 'duplicate' FROM elicit_nonces WHERE namespace = $1 AND nonce = $2",
+            sweep_records: statements!(sweep "elicit_records"),
+            sweep_nonces: statements!(sweep "elicit_nonces"),
+        }
+    };
+    (record_columns) => {
+        "subject_hash, kind, state, action, fields, answer, dialog, expires_at_ms"
+    };
+    (the_record) => {
+        "elicit_records WHERE namespace = $1 AND id_digest = $2"
+    };
+    (within_quota) => {
+        "(SELECT count(*) < $5 FROM elicit_records
+        WHERE namespace = $1 AND subject_hash = $3 AND state = 1 AND expires_at_ms > $4)"
+    };
+    (record_fits) => {
+        statements!(usage "0", "coalesce(sum(items), 0) < $6 AND coalesce(sum(bytes), 0) <= $7")
+    };
+    (usage $budget:literal, $test:literal) => {
+        concat!("(SELECT ", $test, " FROM elicit_usage WHERE namespace = $1 AND budget = ", $budget, ")")
+    };
+    (sweep $table:literal) => {
+        concat!(
+            "DELETE FROM ", $table, " WHERE ",
+            among!(concat!(
+                "FROM ", $table, " WHERE namespace = $1 AND expires_at_ms >= 0 AND expires_at_ms <= $2
+                ORDER BY expires_at_ms LIMIT $3"
+            )),
+            " RETURNING 1"
+        )
+    };
+}
+
+pub(super) use statements;
