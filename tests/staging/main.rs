@@ -1,1 +1,6 @@
 //! Staging, on every store.
+
+#[macro_use]
+mod support;
+
+mod stores;

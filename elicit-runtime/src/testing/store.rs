@@ -1,1 +1,138 @@
-//! The behaviour that every store must have.
+//! The behaviour that every store must have. Run it on a [`Store`] of your own:
+//!
+//! ```
+//! # #[tokio::main(flavor = "current_thread")] async fn main() {
+//! # use elicit_runtime::staging::MemoryStore as MyStore;
+//! elicit_runtime::testing::store::check(MyStore::new()).await;
+//! # }
+//! ```
+
+/// Asserts that an operation is refused with this error.
+macro_rules! refuses {
+    ($operation:expr, $error:pat) => {
+        let result = $operation.await;
+        assert!(
+            matches!(result, Err($error)),
+            "expected {}, got {result:?}",
+            stringify!($error)
+        );
+    };
+}
+
+mod budgets;
+mod lifecycle;
+mod primitives;
+mod races;
+
+use std::{
+    error::Error,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
+
+use crate::staging::{Fields, Kind, Limits, Nonce, Principal, RecordId, Staging, Store};
+
+/// Runs every case of the suite on `store`. Each case has a new namespace and its own clock, so
+/// the store need not be empty. The races are only real on a runtime with several threads.
+///
+/// # Panics
+///
+/// At the first case that fails, with the case's name.
+pub async fn check(store: impl Store) {
+    let store: Arc<dyn Store> = Arc::new(store);
+    macro_rules! run {
+        ($($module:ident::$case:ident,)*) => {$(
+            let shared = Arc::clone(&store);
+            let case = tokio::spawn(async { $module::$case(Rig::new(shared)?).await });
+            let outcome = case.await;
+            assert!(matches!(outcome, Ok(Ok(()))), "{}: {outcome:?}", stringify!($case));
+        )*};
+    }
+    run! {
+        primitives::the_id_stays_the_same,
+        primitives::an_insert_never_overwrites,
+        primitives::settled_names_every_key_that_is_not_pending_and_live,
+        primitives::a_sweep_takes_a_batch_of_only_what_has_expired,
+        lifecycle::content_comes_back_exactly,
+        lifecycle::a_stranger_learns_nothing_and_changes_nothing,
+        lifecycle::kinds_cannot_be_mixed,
+        lifecycle::a_decision_is_final_and_is_named_before_expiry,
+        lifecycle::a_record_expires_at_its_time_without_a_sweep,
+        lifecycle::only_one_dialog_redeems_and_it_may_do_so_again,
+        lifecycle::approving_and_redeeming_move_the_expiry_out_but_never_back,
+        lifecycle::wiping_and_withdrawing_erase_the_answer,
+        lifecycle::namespaces_share_nothing,
+        budgets::a_full_store_evicts_nothing_and_recovers_when_records_expire,
+        budgets::fields_and_answers_count_against_the_bytes,
+        budgets::the_quota_counts_only_live_pending_records_of_one_principal,
+        budgets::nonces_have_budgets_of_their_own,
+        races::one_of_a_hundred_consumers_wins,
+        races::approval_and_denial_never_both_win,
+        races::one_of_a_hundred_dialogs_redeems,
+        races::one_of_a_hundred_claims_of_a_nonce_wins,
+    }
+}
+
+type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
+
+const START_MS: u64 = 1_000_000;
+const TTL_MS: u64 = 600_000;
+const ACTION: &str = "pay";
+const FIELDS: &str = r#"{"eur":7}"#;
+
+/// One case's view of the store.
+struct Rig {
+    store: Arc<dyn Store>,
+    namespace: String,
+    clock: Arc<AtomicU64>,
+    staging: Staging,
+    owner: Principal,
+    stranger: Principal,
+}
+
+impl Rig {
+    fn new(store: Arc<dyn Store>) -> Outcome<Self> {
+        let rig = Self {
+            staging: Staging::new(Arc::clone(&store)),
+            store,
+            namespace: hex::encode(<[u8; 16]>::from(Nonce::random()?)),
+            clock: Arc::new(AtomicU64::new(START_MS)),
+            owner: Principal::new("issuer", "tenant", "owner")?,
+            stranger: Principal::new("issuer", "tenant", "stranger")?,
+        };
+        rig.limited(Limits::default())
+    }
+
+    fn limited(mut self, limits: Limits) -> Outcome<Self> {
+        let clock = Arc::clone(&self.clock);
+        self.staging = Staging::builder(Arc::clone(&self.store))
+            .namespace(&self.namespace)
+            .ttl(Duration::from_millis(TTL_MS))
+            .limits(limits)
+            .clock(move || clock.load(Ordering::SeqCst))
+            .store_timeout(Duration::from_mins(1))
+            .sweep_interval(Duration::MAX)
+            .build()?;
+        Ok(self)
+    }
+
+    fn advance(&self, ms: u64) {
+        self.clock.fetch_add(ms, Ordering::SeqCst);
+    }
+
+    async fn stage(&self, kind: Kind) -> Result<RecordId, crate::staging::Error> {
+        let fields = Fields::from_json(FIELDS)?;
+        let staged = self.staging.stage_as(kind, &self.owner, ACTION, fields);
+        Ok(staged.await?.id)
+    }
+
+    /// What the store holds as the record's answer.
+    async fn stored_answer(&self, id: &RecordId) -> Outcome<Option<String>> {
+        let key = RecordId::key_of(id.as_str())?;
+        let record = self.store.get(self.staging.scope(), key).await?;
+        Ok(record.ok_or("the record is gone")?.answer)
+    }
+}
