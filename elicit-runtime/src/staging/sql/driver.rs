@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use sqlx::{ColumnIndex, Database, Decode, Encode, Executor, IntoArguments, Row, Type};
+use sqlx::{
+    ColumnIndex, Database, Decode, Encode, Executor, IntoArguments, Row, Type, error::DatabaseError,
+};
 
 use super::statements::Statements;
 use crate::staging::store::Digest;
@@ -27,7 +29,7 @@ pub(super) trait Dialect: Driver {
 }
 
 pub(super) fn lost_a_race<DB: Dialect>(error: &sqlx::Error) -> bool {
-    let code = error.as_database_error().and_then(|error| error.code());
+    let code = error.as_database_error().and_then(DatabaseError::code);
     code.is_some_and(|code| DB::is_contention(&code))
 }
 
@@ -60,10 +62,10 @@ params! {
 /// States the bounds of sqlx once, so that no other code has to repeat them.
 pub(super) trait Driver: Database {
     /// Runs one statement to its end. Stopping at the first row would miss a failed commit.
-    fn fetch<'a>(
+    fn fetch(
         connection: &mut Self::Connection,
         sql: &'static str,
-        params: impl IntoIterator<Item = Param<'a>>,
+        params: &[Param<'_>],
     ) -> impl Future<Output = sqlx::Result<Vec<Self::Row>>> + Send;
 
     fn run_script(
@@ -88,13 +90,13 @@ where
     for<'a> &'a str: Encode<'a, DB> + Type<DB>,
     for<'a> Option<&'a [u8]>: Encode<'a, DB> + Type<DB>,
 {
-    fn fetch<'a>(
+    fn fetch(
         connection: &mut DB::Connection,
         sql: &'static str,
-        params: impl IntoIterator<Item = Param<'a>>,
+        params: &[Param<'_>],
     ) -> impl Future<Output = sqlx::Result<Vec<DB::Row>>> + Send {
         let mut query = sqlx::query::<DB>(sql);
-        for param in params {
+        for &param in params {
             query = match param {
                 Param::Int(number) => query.bind(number),
                 Param::Text(text) => query.bind(text),

@@ -235,8 +235,8 @@ impl<'a, DB: Dialect> Call<'a, DB> {
     ) -> sqlx::Result<Vec<DB::Row>> {
         let mut connection = self.store.pool.acquire().await?;
         loop {
-            let params = params.iter().copied().chain(last(self.time_left()));
-            match DB::fetch(&mut connection, sql, params).await {
+            let params = [params, last(self.time_left()).as_slice()].concat();
+            match DB::fetch(&mut connection, sql, &params).await {
                 Err(error) if driver::lost_a_race::<DB>(&error) && !self.time_left().is_zero() => {
                     tokio::time::sleep(Duration::from_millis(1)).await;
                 }

@@ -43,7 +43,7 @@ macro_rules! statements {
                     expires_at_ms = CASE WHEN expires_at_ms < $9 THEN $9 ELSE expires_at_ms END,
                     answer = CASE WHEN $10 = 1 THEN answer ELSE $11 END
                 WHERE namespace = $1 AND id_digest = $2 AND subject_hash = $3
-                    AND (kind & $4) <> 0 AND (state & $5) <> 0
+                    AND kind = nullif(kind & $4, 0) AND state = nullif(state & $5, 0)
                     AND coalesce(expires_at_ms > $6, TRUE) AND coalesce(dialog = $7, TRUE)
                     AND ($12 IS NULL OR ", statements!(usage "0", "coalesce(sum(bytes), 0) <= $12"), ")
                     AND ", in_time!("$13"), " RETURNING ", statements!(record_columns)
