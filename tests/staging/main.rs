@@ -3,4 +3,16 @@
 #[macro_use]
 mod support;
 
+mod background;
+mod crashes;
+mod databases;
+mod exactness;
+mod faults;
+mod inputs;
+mod logs;
+mod measure;
+mod model;
+mod probe;
+mod processes;
 mod stores;
+mod waiting;

@@ -12,6 +12,10 @@ use elicit_runtime::staging::{
     Builder, Fields, Limits, MemoryStore, Nonce, OpenError, PostgresStore, Principal, RecordId,
     SqliteStore, Staging, Store,
 };
+use proptest::{
+    strategy::{Strategy, ValueTree},
+    test_runner::{Config, TestRng, TestRunner},
+};
 use sqlx::{
     AssertSqlSafe, PgPool, SqlitePool,
     postgres::PgPoolOptions,
@@ -211,4 +215,34 @@ pub(crate) async fn host_record(staging: &Staging) -> RecordId {
 pub(crate) async fn approval(staging: &Staging) -> RecordId {
     let staged = staging.stage_approval(&owner(), "pay", fields()).await;
     staged.unwrap().id
+}
+
+/// A runner that draws the same cases every time.
+pub(crate) fn seeded(cases: u32) -> TestRunner {
+    let config = Config {
+        cases,
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let rng = TestRng::deterministic_rng(config.rng_algorithm);
+    TestRunner::new_with_rng(config, rng)
+}
+
+pub(crate) fn samples<S: Strategy>(strategy: &S, count: u32) -> Vec<S::Value> {
+    let mut runner = seeded(count);
+    let mut draw = || strategy.new_tree(&mut runner).unwrap().current();
+    (0..count).map(|_| draw()).collect()
+}
+
+/// Waits for something that a background task or another process will bring about.
+pub(crate) async fn eventually(mut condition: impl AsyncFnMut() -> bool) {
+    let check = async {
+        while !condition().await {
+            tokio::time::sleep(Duration::from_millis(10)).await;
+        }
+    };
+    let patience = Duration::from_mins(1);
+    tokio::time::timeout(patience, check)
+        .await
+        .expect("it never happened");
 }

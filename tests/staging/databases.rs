@@ -1,0 +1,153 @@
+//! Opening a database, and what it then holds.
+
+use std::sync::Arc;
+
+use elicit_runtime::staging::{OpenError, Principal, SqliteStore, subject_hash};
+use sqlx::{SqlitePool, sqlite::SqliteConnectOptions};
+use tokio::task::JoinSet;
+
+use crate::support::{Database, fields, host_record, owner};
+
+/// Every row of every table as text, with binary columns in hex.
+async fn dump(database: &Database) -> String {
+    let mut rows = Vec::new();
+    for table in tables(database).await {
+        let row = if database.is_sqlite() {
+            let columns =
+                format!("SELECT 'quote(' || name || ')' FROM pragma_table_info('{table}')");
+            database.texts(&columns).await.join(" || ',' || ")
+        } else {
+            format!("{table}::text")
+        };
+        rows.extend(database.texts(&format!("SELECT {row} FROM {table}")).await);
+    }
+    rows.join("\n").to_lowercase()
+}
+
+async fn tables(database: &Database) -> Vec<String> {
+    let sql = if database.is_sqlite() {
+        "SELECT name FROM sqlite_schema WHERE type = 'table' ORDER BY 1"
+    } else {
+        "SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema() ORDER BY 1"
+    };
+    database.texts(sql).await
+}
+
+on_stores!(a_dump_holds_no_raw_id_and_no_raw_principal: sqlite, postgres);
+async fn a_dump_holds_no_raw_id_and_no_raw_principal(database: &Database) {
+    let parts = ["the-issuer", "the-tenant", "the-subject"];
+    let principal = Principal::new(parts[0], parts[1], parts[2]).unwrap();
+    let staging = database.staging().await;
+    let id = staging.stage(&principal, "pay", fields()).await.unwrap().id;
+    staging.consume(&id, &principal).await.unwrap();
+
+    let dump = dump(database).await;
+    assert!(dump.contains(&subject_hash(&principal)) && dump.contains(&hex(b"pay")));
+    assert!(!dump.contains(&hex(&first_bytes(id.as_str()))));
+    for secret in parts.into_iter().chain([id.as_str()]) {
+        assert!(!dump.contains(&secret.to_lowercase()) && !dump.contains(&hex(secret.as_bytes())));
+    }
+}
+
+fn hex(bytes: &[u8]) -> String {
+    let pairs: Vec<_> = bytes.iter().map(|byte| format!("{byte:02x}")).collect();
+    pairs.concat()
+}
+
+/// The first 12 of the random bytes that an id spells in base64url.
+fn first_bytes(id: &str) -> Vec<u8> {
+    let alphabet = ('A'..='Z')
+        .chain('a'..='z')
+        .chain('0'..='9')
+        .chain(['-', '_']);
+    let value = |digit| alphabet.clone().position(|c| c == digit).unwrap() as u128;
+    let bits = id[..16]
+        .chars()
+        .fold(0, |bits, digit| bits << 6 | value(digit));
+    bits.to_be_bytes()[4..].to_vec()
+}
+
+on_stores!(instances_that_start_at_once_agree_on_one_store: sqlite, postgres);
+async fn instances_that_start_at_once_agree_on_one_store(database: &Database) {
+    let mut instances = JoinSet::new();
+    for _ in 0..8 {
+        let own_pool = Arc::new(Database::at(&database.url).await);
+        instances.spawn(async move { own_pool.staging().await.store_id().await.unwrap() });
+    }
+    let id = database.staging().await.store_id().await.unwrap();
+    assert_eq!(instances.join_all().await, [id; 8]);
+    let expected = [
+        "elicit_meta",
+        "elicit_nonces",
+        "elicit_records",
+        "elicit_usage",
+    ];
+    assert_eq!(tables(database).await, expected);
+}
+
+#[tokio::test]
+async fn separate_stores_have_separate_ids() {
+    let mut ids = std::collections::HashSet::new();
+    for _ in 0..2 {
+        for database in [Database::memory().await, Database::sqlite().await] {
+            assert!(ids.insert(database.staging().await.store_id().await.unwrap()));
+        }
+    }
+}
+
+on_stores!(a_newer_format_is_refused_and_left_untouched: sqlite, postgres);
+async fn a_newer_format_is_refused_and_left_untouched(database: &Database) {
+    let staging = database.staging().await;
+    staging
+        .resolve(host_record(&staging).await, &owner())
+        .await
+        .unwrap();
+    drop(staging);
+    database.execute("UPDATE elicit_meta SET version = 2").await;
+    database.execute("DROP TABLE elicit_nonces").await;
+    let before = (tables(database).await, dump(database).await);
+
+    let refusal = database.open().await.err();
+    assert!(matches!(
+        refusal,
+        Some(OpenError::NewerFormat {
+            found: 2,
+            supported: 1
+        })
+    ));
+    assert_eq!((tables(database).await, dump(database).await), before);
+}
+
+on_stores!(a_migration_that_fails_leaves_nothing_behind: sqlite, postgres);
+async fn a_migration_that_fails_leaves_nothing_behind(database: &Database) {
+    database
+        .execute("CREATE TABLE elicit_usage (theirs TEXT)")
+        .await;
+    assert!(matches!(
+        database.open().await.err(),
+        Some(OpenError::Unavailable(_))
+    ));
+    assert_eq!(tables(database).await, ["elicit_usage"]);
+}
+
+#[tokio::test]
+async fn a_sqlite_pool_that_could_lose_a_write_is_refused() {
+    let cases = [
+        ("synchronous", "OFF", false),
+        ("synchronous", "NORMAL", false),
+        ("synchronous", "EXTRA", true),
+        ("journal_mode", "OFF", false),
+        ("journal_mode", "MEMORY", false),
+        ("journal_mode", "DELETE", true),
+    ];
+    for (pragma, value, durable) in cases {
+        let directory = tempfile::tempdir().unwrap();
+        let options = SqliteConnectOptions::new().filename(directory.path().join("test.db"));
+        let options = options.create_if_missing(true).pragma(pragma, value);
+        match SqliteStore::new(SqlitePool::connect_with(options).await.unwrap()).await {
+            Ok(_) if durable => {}
+            Err(OpenError::NotDurable { .. }) if !durable => {}
+            other => panic!("{pragma} = {value}: {other:?}"),
+        }
+    }
+}

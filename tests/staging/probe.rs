@@ -1,0 +1,108 @@
+//! A memory store that counts its calls, and fails or hangs on request.
+
+use std::sync::{Arc, Mutex};
+
+use elicit_runtime::staging::{
+    Builder, Caller, MemoryStore, Nonce, Staging,
+    store::{Change, Digest, Record, Reply, Scope, Store, StoreError},
+};
+
+use crate::support::roomy;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Health {
+    #[default]
+    Up,
+    Down,
+    Hung,
+}
+
+#[derive(Default)]
+pub(crate) struct Probe {
+    store: MemoryStore,
+    health: Mutex<Health>,
+    calls: Mutex<Vec<&'static str>>,
+}
+
+impl Probe {
+    pub(crate) fn new() -> Arc<Self> {
+        Arc::default()
+    }
+
+    /// Settings for an instance whose clock is Tokio's, which a test can pause.
+    pub(crate) fn builder(self: &Arc<Self>) -> Builder {
+        let start = tokio::time::Instant::now();
+        let clock = move || start.elapsed().as_millis().try_into().unwrap();
+        Staging::builder(Arc::clone(self))
+            .limits(roomy())
+            .clock(clock)
+    }
+
+    pub(crate) fn staging(self: &Arc<Self>) -> Staging {
+        self.builder().build().unwrap()
+    }
+
+    pub(crate) fn set(&self, health: Health) {
+        *self.health.lock().unwrap() = health;
+    }
+
+    /// The calls since this was last asked.
+    pub(crate) fn take_calls(&self) -> Vec<&'static str> {
+        std::mem::take(&mut self.calls.lock().unwrap())
+    }
+
+    fn pass<'a, T>(&self, call: &'static str, reply: impl FnOnce() -> Reply<'a, T>) -> Reply<'a, T>
+    where
+        T: 'a,
+    {
+        self.calls.lock().unwrap().push(call);
+        match *self.health.lock().unwrap() {
+            Health::Up => reply(),
+            Health::Down => Reply::Now(Err(StoreError::fault("the cable is out"))),
+            Health::Hung => Reply::later(std::future::pending()),
+        }
+    }
+}
+
+impl Store for Probe {
+    fn id(&self) -> Reply<'_, [u8; 16]> {
+        self.pass("id", || self.store.id())
+    }
+
+    fn insert<'a>(&'a self, scope: Scope<'a>, key: Digest, record: &'a Record) -> Reply<'a, ()> {
+        self.pass("insert", || self.store.insert(scope, key, record))
+    }
+
+    fn get<'a>(&'a self, scope: Scope<'a>, key: Digest) -> Reply<'a, Option<Record>> {
+        self.pass("get", || self.store.get(scope, key))
+    }
+
+    fn compare_and_set<'a>(
+        &'a self,
+        scope: Scope<'a>,
+        key: Digest,
+        change: &'a Change<'a>,
+    ) -> Reply<'a, Option<Record>> {
+        self.pass("compare_and_set", || {
+            self.store.compare_and_set(scope, key, change)
+        })
+    }
+
+    fn settled<'a>(&'a self, scope: Scope<'a>, keys: &'a [Digest]) -> Reply<'a, Vec<Digest>> {
+        self.pass("settled", || self.store.settled(scope, keys))
+    }
+
+    fn claim<'a>(
+        &'a self,
+        scope: Scope<'a>,
+        nonce: Nonce,
+        caller: Caller,
+        until_ms: u64,
+    ) -> Reply<'a, ()> {
+        self.pass("claim", || self.store.claim(scope, nonce, caller, until_ms))
+    }
+
+    fn sweep<'a>(&'a self, scope: Scope<'a>, batch: usize) -> Reply<'a, usize> {
+        self.pass("sweep", || self.store.sweep(scope, batch))
+    }
+}
