@@ -1,13 +1,23 @@
 //! Ask people things over MCP.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+#[cfg(feature = "dialog")]
+pub mod dialog;
 pub mod form;
+#[cfg(feature = "pages")]
+pub mod pages;
 pub mod protocol;
+#[cfg(feature = "rmcp")]
+pub mod rmcp;
+#[cfg(feature = "dialog")]
+pub mod seal;
 #[cfg(feature = "staging")]
 pub mod staging;
 #[cfg(feature = "testing")]
 pub mod testing;
 
+#[cfg(feature = "dialog")]
+pub use dialog::{Ask, Dialogs, Halt};
 /// Makes a struct a form, or an enum or a newtype a field's type.
 ///
 #[doc = include_str!("../docs/attributes.md")]

@@ -38,6 +38,6 @@ impl Cache {
 
     /// The body of `ElicitPage::page`.
     pub fn page<T: Derived>(&'static self) -> PageForm<T> {
-        PageForm(self.form())
+        PageForm { form: self.form(), check: |sheet| T::build(sheet).map(drop) }
     }
 }

@@ -25,7 +25,23 @@ pub(super) struct Descriptor {
     /// Whether an answer's unknown fields are wanted.
     pub(super) untyped: bool,
     /// For 2025-06-18, and for the revisions since.
-    schemas: [OnceCell<Json>; 2],
+    schemas: [Rendered; 2],
+}
+
+#[derive(Clone, Default)]
+struct Rendered {
+    schema: OnceCell<Json>,
+    #[cfg(feature = "dialog")]
+    memos: [OnceCell<std::sync::Arc<dyn std::any::Any + Send + Sync>>; 2],
+}
+
+/// What later modules make of a schema, and keep beside it.
+#[cfg(feature = "dialog")]
+#[derive(Clone, Copy)]
+pub(crate) enum Memo {
+    Digest,
+    #[cfg(feature = "rmcp")]
+    Rmcp,
 }
 
 impl Descriptor {
@@ -102,9 +118,26 @@ impl Descriptor {
         Ok(())
     }
 
+    fn rendered(&self, revision: Revision) -> &Rendered {
+        &self.schemas[usize::from(revision > Revision::V2025_06_18)]
+    }
+
     pub(super) fn schema(&self, revision: Revision) -> Result<&Json, FormError> {
-        let cell = &self.schemas[usize::from(revision > Revision::V2025_06_18)];
-        cell.get_or_try_init(|| render::schema(&self.fields, revision).map(Json))
+        self.rendered(revision).schema.get_or_try_init(|| render::schema(&self.fields, revision).map(Json))
+    }
+
+    /// A clone of what `make` gave the first time.
+    #[cfg(feature = "dialog")]
+    pub(super) fn memo<M: Clone + Send + Sync + 'static>(
+        &self,
+        revision: Revision,
+        memo: Memo,
+        make: impl Fn(&Json) -> M,
+    ) -> Result<M, FormError> {
+        let schema = self.schema(revision)?;
+        let kept =
+            self.rendered(revision).memos[memo as usize].get_or_init(|| std::sync::Arc::new(make(schema)));
+        Ok(kept.downcast_ref().cloned().unwrap_or_else(|| make(schema)))
     }
 }
 

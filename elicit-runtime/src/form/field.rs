@@ -61,6 +61,7 @@ impl<V: Into<String>, T: Into<String>> From<(V, T)> for Choice {
 
 /// What becomes of a field that was left blank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "dialog", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Blank {
     Refused,
     Absent,
@@ -250,6 +251,11 @@ impl Field {
     /// Whether leaving the field blank is an error.
     pub fn is_required(&self) -> bool {
         self.blank == Blank::Refused
+    }
+
+    /// Whether the field has no value when it is left blank. One with a default is neither this nor required.
+    pub fn is_optional(&self) -> bool {
+        self.blank == Blank::Absent
     }
 
     /// What the field is filled with in advance.

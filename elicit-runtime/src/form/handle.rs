@@ -63,18 +63,18 @@ impl<T> fmt::Debug for Answer<T> {
 /// A form whose answers become a `T`: a derived struct, or [`Values`]. Cloning it is cheap.
 #[must_use]
 pub struct Form<T = Values> {
-    descriptor: Shared,
-    build: fn(&mut Sheet<'_>) -> Option<T>,
+    pub(super) descriptor: Shared,
+    pub(super) build: fn(&mut Sheet<'_>) -> Option<T>,
 }
 
 #[derive(Clone)]
-enum Shared {
+pub(super) enum Shared {
     Derived(&'static Descriptor),
     Owned(Arc<Descriptor>),
 }
 
 impl Shared {
-    fn to_mut(&mut self) -> &mut Descriptor {
+    pub(super) fn to_mut(&mut self) -> &mut Descriptor {
         match self {
             Self::Owned(descriptor) => Arc::make_mut(descriptor),
             Self::Derived(descriptor) => {
@@ -221,14 +221,24 @@ impl<T> fmt::Debug for Form<T> {
 }
 
 /// A form that may hold secrets. It has no schema to give, so it cannot be sent to a client.
-#[derive(Debug)]
 #[must_use]
-pub struct PageForm<T>(pub(crate) Form<T>);
+pub struct PageForm<T> {
+    pub(super) form: Form<T>,
+    /// Runs the struct's own checks, for a page that does not know `T`.
+    #[cfg_attr(not(feature = "dialog"), expect(dead_code))]
+    pub(super) check: fn(&mut Sheet<'_>) -> Option<()>,
+}
+
+impl<T> fmt::Debug for PageForm<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("PageForm").field(&self.form.fields()).finish()
+    }
+}
 
 impl<T> PageForm<T> {
     /// As [`Form::suggest`]. A secret field never shows its suggestion.
     pub fn suggest(self, field: &str, value: impl Into<Suggestion>) -> Result<Self, FormError> {
-        self.0.suggest(field, value).map(Self)
+        Ok(Self { form: self.form.suggest(field, value)?, ..self })
     }
 
     /// As [`Form::options`].
@@ -237,11 +247,11 @@ impl<T> PageForm<T> {
         field: &str,
         options: impl IntoIterator<Item: Into<Choice>>,
     ) -> Result<Self, FormError> {
-        self.0.options(field, options).map(Self)
+        Ok(Self { form: self.form.options(field, options)?, ..self })
     }
 
     /// As [`Form::read_content`].
     pub fn read_content<'a>(&self, content: impl Into<Input<'a>>) -> Result<T, Invalid> {
-        self.0.read_content(content)
+        self.form.read_content(content)
     }
 }

@@ -54,6 +54,9 @@ impl std::error::Error for Invalid {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Fault {
+    /// The client sent no result for the question.
+    #[error("no answer came")]
+    Missing,
     /// The answer is past the form's limit, in bytes.
     #[error("the answer is larger than {0} bytes")]
     TooLarge(usize),

@@ -35,6 +35,14 @@ pub(crate) mod sheet;
 pub(crate) mod types;
 mod values;
 
+// What dialogs do with a form besides.
+#[cfg(feature = "dialog")]
+pub(crate) mod again;
+#[cfg(feature = "dialog")]
+mod portable;
+
+#[cfg(feature = "dialog")]
+pub(crate) use descriptor::Memo;
 pub use field::{Choice, Field};
 pub use flaw::{Flaw, FormError, MAX_FIELDS, MAX_OPTIONS, MAX_SCHEMA_BYTES};
 pub use format::Format;
@@ -48,3 +56,5 @@ pub use revision::Revision;
 pub use rules::{Kind, Rule};
 pub use types::{FieldType, TextField};
 pub use values::Values;
+#[cfg(feature = "pages")]
+pub(crate) use words::readable;

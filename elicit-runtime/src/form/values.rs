@@ -5,6 +5,7 @@ use std::{fmt, mem};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
+use super::field::Field;
 use super::json::Member;
 use super::literal::Text;
 use super::sheet::{Sheet, Slot};
@@ -26,16 +27,9 @@ impl Values {
         }
         let mut answered = Vec::with_capacity(sheet.slots.len());
         for (slot, field) in sheet.slots.iter_mut().zip(&*sheet.form.fields) {
-            let option = |at: usize| Value::from(field.options[at].value());
-            let value = match mem::replace(slot, Slot::Missing) {
-                Slot::Missing | Slot::Blank | Slot::Failed(_) => continue,
-                Slot::Boolean(value) => value.into(),
-                Slot::Number(number) => number.to_json().into(),
-                Slot::Text(text) => text.into(),
-                Slot::Pick(at) => option(at),
-                Slot::Picks(picks) => picks.iter().map(|&at| option(at.into())).collect(),
-            };
-            answered.push((field.name.clone(), value));
+            answered.extend(
+                mem::replace(slot, Slot::Missing).into_value(field).map(|value| (field.name.clone(), value)),
+            );
         }
         let keep = |members: &[Member<'_>]| {
             members.iter().map(|(key, node)| (key.to_string(), node.to_value())).collect()
@@ -61,6 +55,20 @@ impl Values {
     /// What the result held beside its action and content, such as `_meta`. Nothing has checked it.
     pub fn beside(&self) -> &Map<String, Value> {
         &self.beside
+    }
+}
+
+impl Slot<'_> {
+    pub(super) fn into_value(self, field: &Field) -> Option<Value> {
+        let option = |at: usize| Value::from(field.options[at].value());
+        match self {
+            Self::Missing | Self::Blank | Self::Failed(_) => None,
+            Self::Boolean(value) => Some(value.into()),
+            Self::Number(number) => number.to_json().map(Value::Number),
+            Self::Text(text) => Some(text.into()),
+            Self::Pick(at) => Some(option(at)),
+            Self::Picks(picks) => Some(picks.iter().map(|&at| option(at.into())).collect()),
+        }
     }
 }
 

@@ -19,6 +19,9 @@ pub enum UrlFlaw {
     /// It holds a user name or a password.
     #[error("`url` must hold no user name or password")]
     UserInfo,
+    /// It is the address of the pages, and has a query or a fragment.
+    #[error("the address of the pages must have no query or fragment")]
+    NotABase,
 }
 
 pub(crate) fn check(url: &str, any_http: bool) -> Result<(), UrlFlaw> {
@@ -36,6 +39,18 @@ pub(crate) fn check(url: &str, any_http: bool) -> Result<(), UrlFlaw> {
     } else {
         Ok(())
     }
+}
+
+/// The origin of an absolute URL, as a browser writes it.
+#[cfg(feature = "pages")]
+pub(crate) fn origin(url: &str) -> Option<String> {
+    let uri = Uri::parse(url.as_bytes()).filter(|uri| !uri.host.is_empty())?;
+    let [scheme, host, port] =
+        [uri.scheme, uri.host, uri.port].map(|part| String::from_utf8_lossy(part).to_lowercase());
+    Some(match (&*scheme, port.parse::<u16>()) {
+        ("https", Ok(443)) | ("http", Ok(80)) | (_, Err(_)) => format!("{scheme}://{host}"),
+        (_, Ok(port)) => format!("{scheme}://{host}:{port}"),
+    })
 }
 
 fn is_loopback(host: &str) -> bool {

@@ -3,7 +3,7 @@
 #![doc = include_str!("../../docs/protocol.md")]
 
 mod capabilities;
-mod link;
+pub(crate) mod link;
 mod request;
 mod response;
 mod wire_error;

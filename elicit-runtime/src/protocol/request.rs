@@ -125,6 +125,11 @@ impl<T> Request<T> {
         if let Body::Url { url, .. } = &self.body { Some(url) } else { None }
     }
 
+    /// The `elicitationId`, in URL mode.
+    pub fn id(&self) -> Option<&str> {
+        if let Body::Url { id, .. } = &self.body { id.as_deref() } else { None }
+    }
+
     /// Whether a client with these capabilities declared the request's mode.
     pub fn supported_by(&self, capabilities: impl Into<Capabilities>) -> bool {
         capabilities.into().has(self.mode())
@@ -144,6 +149,16 @@ impl<T> Request<T> {
         };
         let id = Node::text(id.clone().ok_or(RequestError::NoId)?);
         Ok(message("notifications/elicitation/complete", Node::object([("elicitationId", Some(id))])))
+    }
+
+    /// The same request, for code that only sends it.
+    #[cfg(feature = "dialog")]
+    pub(crate) fn erased(self) -> Request<()> {
+        let body = match self.body {
+            Body::Form(form) => Body::Form(form.erased()),
+            Body::Url { url, id } => Body::Url { url, id },
+        };
+        Request { message: self.message, body }
     }
 
     pub(super) fn params(&self, revision: Revision) -> Result<Node<'static>, RequestError> {

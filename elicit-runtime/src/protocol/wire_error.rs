@@ -26,6 +26,11 @@ impl WireError {
         Self { code: -32602, message, data: None }
     }
 
+    #[cfg(feature = "dialog")]
+    pub(crate) const fn internal(message: &'static str) -> Self {
+        Self { code: -32603, message, data: None }
+    }
+
     /// The client did not declare a mode that the call needs: -32021 with `requiredCapabilities`.
     /// Only 2026-07-28 has this error.
     pub fn missing_capability(mode: Mode, revision: Revision) -> Result<Self, RequestError> {

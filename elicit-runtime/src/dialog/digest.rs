@@ -1,0 +1,80 @@
+//! Digests that tie a state to its call, and an answer to its question. They are part of the state's format.
+
+use serde_json::{Map, Value};
+use sha2::{Digest as _, Sha256};
+
+pub(super) type Digest = [u8; 32];
+
+/// Every part is tagged and has its length, so no two sequences of parts are hashed alike.
+pub(super) struct Hasher(Sha256);
+
+impl Hasher {
+    pub(super) fn new(purpose: &str) -> Self {
+        Self(Sha256::new()).bytes(purpose)
+    }
+
+    pub(super) fn bytes(mut self, bytes: impl AsRef<[u8]>) -> Self {
+        self.part(b'b', bytes.as_ref());
+        self
+    }
+
+    pub(super) fn optional(mut self, bytes: Option<impl AsRef<[u8]>>) -> Self {
+        match bytes {
+            Some(bytes) => self.part(b'b', bytes.as_ref()),
+            None => self.head(b'n', 0),
+        }
+        self
+    }
+
+    /// Neither the order of keys matters, nor `1` against `1.0`. No object is the same as an empty one.
+    pub(super) fn object(mut self, object: Option<&Map<String, Value>>) -> Self {
+        self.members(object.into_iter().flatten().collect());
+        self
+    }
+
+    pub(super) fn finish(self) -> Digest {
+        self.0.finalize().into()
+    }
+
+    fn head(&mut self, tag: u8, length: usize) {
+        self.0.update([tag]);
+        self.0.update((length as u64).to_le_bytes());
+    }
+
+    fn part(&mut self, tag: u8, bytes: &[u8]) {
+        self.head(tag, bytes.len());
+        self.0.update(bytes);
+    }
+
+    fn members(&mut self, mut members: Vec<(&String, &Value)>) {
+        members.sort_unstable_by_key(|(key, _)| *key);
+        self.head(b'{', members.len());
+        for (key, value) in members {
+            self.part(b'k', key.as_bytes());
+            self.value(value);
+        }
+    }
+
+    fn value(&mut self, value: &Value) {
+        match value {
+            Value::Null => self.head(b'n', 0),
+            Value::Bool(value) => self.head(b'?', usize::from(*value)),
+            Value::String(text) => self.part(b's', text.as_bytes()),
+            #[expect(clippy::cast_possible_truncation, reason = "the float is whole, and in range")]
+            Value::Number(number) => match (number.as_i128(), number.as_f64().unwrap_or(f64::INFINITY)) {
+                (Some(integer), _) => self.part(b'i', &integer.to_le_bytes()),
+                (None, float) if float.fract() == 0.0 && float.abs() < 1e38 => {
+                    self.part(b'i', &(float as i128).to_le_bytes())
+                }
+                (None, float) => self.part(b'f', &float.to_le_bytes()),
+            },
+            Value::Array(items) => {
+                self.head(b'[', items.len());
+                for item in items {
+                    self.value(item);
+                }
+            }
+            Value::Object(object) => self.members(object.iter().collect()),
+        }
+    }
+}

@@ -1,0 +1,192 @@
+//! [`Dialogs`]: who the callers are, and what their dialogs stand on.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use http::request::Parts;
+use once_cell::sync::{Lazy, OnceCell};
+
+use crate::protocol::{UrlFlaw, WireError, link};
+use crate::seal::{self, Keys};
+use crate::staging::{Principal, Staging};
+
+// Process-wide, since an SDK may build a new server value for each request.
+static STAGING: Lazy<Staging> = Lazy::new(Staging::memory);
+static KEYS: OnceCell<Keys> = OnceCell::new();
+
+/// An authenticated caller. A [`Principal`] converts to it.
+#[derive(Clone, Debug)]
+pub struct Identity {
+    pub(super) principal: Principal,
+    pub(super) oauth_client: Option<String>,
+}
+
+impl Identity {
+    /// A principal who calls through this OAuth client. No other client can go on with their dialog.
+    pub fn new(principal: Principal, oauth_client: impl Into<String>) -> Self {
+        Self { principal, oauth_client: Some(oauth_client.into()) }
+    }
+}
+
+impl From<Principal> for Identity {
+    fn from(principal: Principal) -> Self {
+        Self { principal, oauth_client: None }
+    }
+}
+
+type Identify = dyn Fn(&Parts) -> Option<Identity> + Send + Sync;
+
+#[derive(Clone)]
+enum Callers {
+    Local(Principal),
+    Authenticated(Arc<Identify>),
+    Anonymous,
+}
+
+/// The settings of a server's dialogs. Start by saying who the callers are. Clones are cheap.
+///
+/// By default, states are sealed with a random key and spent in a memory store, both shared by the whole
+/// process. A fleet passes [`keys`](Self::keys) and a SQL [`staging`](Self::staging).
+#[derive(Clone)]
+#[must_use]
+pub struct Dialogs(pub(super) Arc<Settings>);
+
+#[derive(Clone)]
+pub(super) struct Settings {
+    callers: Callers,
+    keys: Option<Keys>,
+    staging: Option<Staging>,
+    pub pages: Option<String>,
+    pub timeout: Duration,
+    pub deadline: Duration,
+    pub hold: Duration,
+    pub rounds: u32,
+}
+
+impl Dialogs {
+    fn of(callers: Callers) -> Self {
+        Self(Arc::new(Settings {
+            callers,
+            keys: None,
+            staging: None,
+            pages: None,
+            timeout: Duration::from_mins(10),
+            deadline: Duration::from_hours(1),
+            hold: Duration::from_secs(45),
+            rounds: 10,
+        }))
+    }
+
+    /// For stdio: the caller is [`Principal::local`]. A call that comes over HTTP is refused.
+    pub fn local_user() -> Self {
+        Self::of(Callers::Local(Principal::local()))
+    }
+
+    /// For HTTP: `identify` says who sent a request, from credentials that you have verified.
+    /// Where it gives `None`, a handler that takes [`Ask`](super::Ask) is refused.
+    pub fn authenticated<I: Into<Identity>>(
+        identify: impl Fn(&Parts) -> Option<I> + Send + Sync + 'static,
+    ) -> Self {
+        Self::of(Callers::Authenticated(Arc::new(move |request| identify(request).map(Into::into))))
+    }
+
+    /// For servers that do not know their callers. Whoever holds a state can go on with its dialog, and
+    /// there are no approvals or pages.
+    pub fn anonymous() -> Self {
+        Self::of(Callers::Anonymous)
+    }
+
+    fn set(mut self, change: impl FnOnce(&mut Settings)) -> Self {
+        change(Arc::make_mut(&mut self.0));
+        self
+    }
+
+    /// Sets the keys that seal states and page answers.
+    pub fn keys(self, keys: Keys) -> Self {
+        self.set(|settings| settings.keys = Some(keys))
+    }
+
+    /// Sets where states are spent and approvals staged. Its clock and its TTL are the dialogs' too.
+    pub fn staging(self, staging: Staging) -> Self {
+        self.set(|settings| settings.staging = Some(staging))
+    }
+
+    /// Sets the public address of the pages: HTTPS, or HTTP on loopback. A link is this, `/` and a record's id.
+    pub fn pages_at(self, url: &str) -> Result<Self, UrlFlaw> {
+        let url = url.trim().trim_end_matches('/');
+        link::check(url, false)?;
+        if url.contains(['?', '#']) {
+            return Err(UrlFlaw::NotABase);
+        }
+        Ok(self.set(|settings| settings.pages = Some(url.to_owned())))
+    }
+
+    /// Sets how long a person may take over a form. 10 minutes by default.
+    pub fn timeout(self, timeout: Duration) -> Self {
+        self.set(|settings| settings.timeout = timeout)
+    }
+
+    /// Sets how long a whole dialog may take. 1 hour by default, or the staging TTL if that is longer.
+    pub fn deadline(self, deadline: Duration) -> Self {
+        self.set(|settings| settings.deadline = deadline)
+    }
+
+    /// Sets how long a retry is held open for a decision. 45 seconds by default, within clients' timeout of 60.
+    pub fn hold(self, hold: Duration) -> Self {
+        self.set(|settings| settings.hold = hold)
+    }
+
+    /// Sets how many calls a dialog may take on 2026-07-28. 10 by default, which the official clients make.
+    pub fn rounds(self, rounds: u32) -> Self {
+        self.set(|settings| settings.rounds = rounds)
+    }
+
+    pub(crate) fn store(&self) -> &Staging {
+        self.0.staging.as_ref().unwrap_or_else(|| &STAGING)
+    }
+
+    pub(crate) fn key_ring(&self) -> Result<&Keys, seal::Error> {
+        self.0.keys.as_ref().map_or_else(|| KEYS.get_or_try_init(Keys::random), Ok)
+    }
+
+    #[cfg(feature = "pages")]
+    pub(crate) fn pages_url(&self) -> Option<&str> {
+        self.0.pages.as_deref()
+    }
+
+    /// `None` is an anonymous caller.
+    pub(super) fn identify(&self, request: Option<&Parts>) -> Result<Option<Identity>, WireError> {
+        match (&self.0.callers, request) {
+            (Callers::Anonymous, _) => Ok(None),
+            (Callers::Local(principal), None) => Ok(Some(principal.clone().into())),
+            (Callers::Local(_), Some(_)) => Err(WireError::internal(
+                "A call over HTTP is not the local user's. Use `Dialogs::authenticated` or `Dialogs::anonymous` in place of `Dialogs::local_user`",
+            )),
+            (Callers::Authenticated(_), None) => Err(WireError::internal(
+                "`Dialogs::authenticated` needs an HTTP request. On stdio, use `Dialogs::local_user`",
+            )),
+            (Callers::Authenticated(identify), Some(request)) => match identify(request) {
+                Some(caller) => Ok(Some(caller)),
+                None => Err(WireError {
+                    code: -32600,
+                    message: "This request needs a signed-in caller",
+                    data: None,
+                }),
+            },
+        }
+    }
+}
+
+impl fmt::Debug for Dialogs {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Dialogs")
+            .field("staging", self.store())
+            .field("pages", &self.0.pages)
+            .finish_non_exhaustive()
+    }
+}
+
+pub(super) fn millis(duration: Duration) -> u64 {
+    duration.as_millis().try_into().unwrap_or(u64::MAX)
+}

@@ -1,0 +1,80 @@
+//! Asking a form again, with the valid part of the last answer filled in.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::descriptor::Memo;
+use super::field::Blank;
+use super::handle::Form;
+use super::json::{Json, Node};
+use super::read::Action;
+use super::sheet::{Sheet, Slot};
+use super::{Fault, FormError, Invalid, Revision, load};
+
+/// What a further attempt fills in: for each field, by its name, JSON text. `null` clears the field.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Filled(std::collections::BTreeMap<String, String>);
+
+impl<T> Form<T> {
+    /// Adds to `filled` what was valid in a result that this form refused.
+    pub(crate) fn keep_valid(&self, result: &str, invalid: &Invalid, filled: &mut Filled) {
+        let mut sheet = Sheet::new(&self.descriptor);
+        let well_formed = matches!(invalid.fault(), None | Some(Fault::Check(_)));
+        if !well_formed || sheet.read_result(result.into()) != Ok(Action::Accept) {
+            return;
+        }
+        let mut failed = invalid.failures().iter().peekable();
+        for (slot, field) in sheet.slots.into_iter().zip(self.fields()) {
+            let passed = failed.next_if(|failure| failure.field() == field.name()).is_none();
+            let nothing_to_clear = field.default.is_none()
+                && (matches!(&slot, Slot::Blank) || matches!(&slot, Slot::Picks(picks) if picks.is_empty()));
+            if passed && !nothing_to_clear {
+                filled.0.insert(
+                    field.name().to_owned(),
+                    slot.into_value(field).unwrap_or(Value::Null).to_string(),
+                );
+            }
+        }
+    }
+
+    pub(crate) fn filled(&self, filled: &Filled) -> Self {
+        let mut form = self.clone();
+        for (name, value) in &filled.0 {
+            if let Some(at) = form.descriptor.position(name) {
+                let value = serde_json::from_str::<Node<'_>>(value).ok().and_then(load::literal);
+                if value.is_some() || form.fields()[at].blank == Blank::Absent {
+                    form.descriptor.to_mut().show(at, value);
+                }
+            }
+        }
+        form
+    }
+
+    /// What a person should correct, in the words that they saw.
+    pub(crate) fn corrections(&self, invalid: &Invalid) -> String {
+        let title =
+            |name| self.descriptor.position(name).map(|at| self.fields()[at].title()).unwrap_or_default();
+        let failures =
+            invalid.failures().iter().map(|failure| format!("{} {failure}", title(failure.field())));
+        invalid
+            .fault()
+            .map(|fault| fault.to_string())
+            .into_iter()
+            .chain(failures)
+            .collect::<Vec<_>>()
+            .join("; ")
+    }
+
+    pub(crate) fn erased(self) -> Form<()> {
+        Form { descriptor: self.descriptor, build: |sheet| sheet.is_valid().then_some(()) }
+    }
+
+    pub(crate) fn memo<M: Clone + Send + Sync + 'static>(
+        &self,
+        revision: Revision,
+        memo: Memo,
+        make: impl Fn(&Json) -> M,
+    ) -> Result<M, FormError> {
+        self.descriptor.memo(revision, memo, make)
+    }
+}

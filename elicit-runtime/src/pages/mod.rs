@@ -1,0 +1,14 @@
+//! The pages on which a person approves an action or types a secret, as an axum router.
+//!
+#![doc = include_str!("../../docs/pages.md")]
+
+mod details;
+mod inputs;
+mod notice;
+mod routes;
+mod settings;
+mod submission;
+mod text;
+mod view;
+
+pub use settings::{Pages, PagesError};

@@ -1,0 +1,125 @@
+//! [`Pages`]: what the host supplies.
+
+use std::fmt;
+use std::sync::Arc;
+
+use axum::Router;
+use axum::routing::get;
+use futures_util::future::BoxFuture;
+use http::request::Parts;
+
+use super::routes;
+use crate::dialog::Dialogs;
+use crate::form::Uri;
+use crate::protocol::link::origin;
+use crate::staging::Principal;
+
+/// Why the pages cannot be served.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PagesError {
+    /// The dialogs do not know where the pages are.
+    #[error("call `Dialogs::pages_at` with the public address of the pages first")]
+    NoAddress,
+    /// The login, logo or stylesheet address is neither a URL nor a path.
+    #[error(
+        "the {0} address must be an absolute URL, or a path that starts with `/`, with spaces and non-ASCII letters percent-encoded"
+    )]
+    BadAddress(&'static str),
+}
+
+type Identify = dyn Fn(Parts) -> BoxFuture<'static, Option<Principal>> + Send + Sync;
+
+/// Sets up the router for the pages.
+#[must_use]
+pub struct Pages {
+    pub(super) dialogs: Dialogs,
+    pub(super) identify: Box<Identify>,
+    pub(super) login: String,
+    pub(super) return_parameter: String,
+    pub(super) name: Option<String>,
+    pub(super) logo: Option<String>,
+    pub(super) stylesheet: Option<String>,
+}
+
+/// The pages at their address.
+pub(super) struct Site {
+    pub pages: Pages,
+    pub base: String,
+    pub origin: String,
+}
+
+impl Pages {
+    /// The pages of these dialogs.
+    ///
+    /// `identify` says who is signed in to the browser, usually by a session cookie. It must give the principal that
+    /// the same person has over MCP. A visitor for whom it gives `None` is sent to `login`, with the link to
+    /// come back to in the query parameter `return_to`.
+    pub fn new<F>(
+        dialogs: &Dialogs,
+        login: impl Into<String>,
+        identify: impl Fn(Parts) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Option<Principal>> + Send + 'static,
+    {
+        Self {
+            dialogs: dialogs.clone(),
+            identify: Box::new(move |request| Box::pin(identify(request))),
+            login: login.into(),
+            return_parameter: "return_to".to_owned(),
+            name: None,
+            logo: None,
+            stylesheet: None,
+        }
+    }
+
+    /// Renames the login's `return_to` parameter.
+    pub fn return_parameter(self, name: impl Into<String>) -> Self {
+        Self { return_parameter: name.into(), ..self }
+    }
+
+    /// Sets the name of who is asking, which is otherwise the pages' host name.
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Sets the address of an image to show beside the name.
+    pub fn logo(self, address: impl Into<String>) -> Self {
+        Self { logo: Some(address.into()), ..self }
+    }
+
+    /// Sets the address of a stylesheet to load after our own.
+    pub fn stylesheet(self, address: impl Into<String>) -> Self {
+        Self { stylesheet: Some(address.into()), ..self }
+    }
+
+    /// The router. Nest it so that the address given to [`Dialogs::pages_at`] leads to it.
+    pub fn router<S: Clone + Send + Sync + 'static>(self) -> Result<Router<S>, PagesError> {
+        let base = self.dialogs.pages_url().ok_or(PagesError::NoAddress)?.to_owned();
+        let origin = origin(&base).ok_or(PagesError::NoAddress)?;
+        for (what, address) in [
+            ("login", Some(&self.login)),
+            ("logo", self.logo.as_ref()),
+            ("stylesheet", self.stylesheet.as_ref()),
+        ] {
+            let absolute = address.map(|address| {
+                if address.starts_with('/') { format!("{origin}{address}") } else { address.clone() }
+            });
+            if absolute.is_some_and(|url| Uri::parse(url.as_bytes()).is_none()) {
+                return Err(PagesError::BadAddress(what));
+            }
+        }
+        let site = Arc::new(Site { pages: self, base, origin });
+        Ok(Router::new().route("/{elicit_record}", get(routes::show).post(routes::decide)).with_state(site))
+    }
+}
+
+impl fmt::Debug for Pages {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pages")
+            .field("dialogs", &self.dialogs)
+            .field("login", &self.login)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,39 @@
+//! Our requests as rmcp's.
+
+use rmcp::model::{ElicitRequest, ElicitRequestParams, ElicitationSchema};
+use serde_json::Value;
+
+use crate::form::{Flaw, FormError, Json, Memo};
+use crate::protocol::{Request, RequestError, Revision};
+
+/// A request as rmcp's own type, for a handler that uses the [`protocol`](crate::protocol) module directly.
+pub fn to_request<T>(request: &Request<T>, revision: Revision) -> Result<ElicitRequest, RequestError> {
+    let message = request.message().to_owned();
+    let params = match request.as_form() {
+        Some(form) => {
+            let requested_schema =
+                form.memo(revision, Memo::Rmcp, typed)?.ok_or(FormError::from(Flaw::Syntax))?;
+            ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema }
+        }
+        None => {
+            request.to_json(revision)?;
+            // rmcp's client wants an id on every revision.
+            let (url, elicitation_id) = (
+                request.as_url().unwrap_or_default().to_owned(),
+                request.id().unwrap_or_default().to_owned(),
+            );
+            ElicitRequestParams::UrlElicitationParams { meta: None, message, url, elicitation_id }
+        }
+    };
+    Ok(ElicitRequest::new(params))
+}
+
+fn typed(schema: &Json) -> Option<ElicitationSchema> {
+    let mut schema = schema.to_value();
+    // rmcp holds an integer's keywords as `i64`. Larger ones are not sent, and answers are still held to them.
+    for field in schema["properties"].as_object_mut()?.values_mut().filter(|field| field["type"] == "integer")
+    {
+        field.as_object_mut()?.retain(|_, value| !matches!(value, Value::Number(number) if !number.is_i64()));
+    }
+    serde_json::from_value(schema).ok()
+}
