@@ -5,8 +5,7 @@ use inquire::{Confirm, InquireError, MultiSelect, Select, Text};
 use serde_json::{Map, Value, json};
 
 /// Gives the `ElicitResult`. Escape declines, and Ctrl-C cancels.
-pub(crate) fn fill_in(message: &str, fields: &[Field]) -> Result<Value, InquireError> {
-    println!("\n{}", printable(message));
+pub(crate) fn fill_in(fields: &[Field]) -> Result<Value, InquireError> {
     let content: Result<Map<_, _>, _> =
         fields.iter().map(|field| Ok((field.name().to_owned(), prompt(field)?))).collect();
     match content {
