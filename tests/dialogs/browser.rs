@@ -1,0 +1,63 @@
+//! Requests to the pages' router, as a browser makes them. `scripts/test-browser` uses a real one.
+
+use axum::Router;
+use axum::body::{Body, to_bytes};
+use axum::http::{HeaderMap, Request, request};
+use elicit_runtime::Dialogs;
+use elicit_runtime::pages::Pages;
+use tower::ServiceExt;
+
+use crate::server::me;
+use crate::support::person;
+
+pub(crate) struct Browser(Router);
+
+pub(crate) struct Page {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub html: String,
+}
+
+impl Browser {
+    /// The pages, behind a proxy that strips `/mcp`. The cookie names the visitor.
+    pub(crate) fn new(dialogs: &Dialogs) -> Self {
+        let identify = |request: request::Parts| async move {
+            let name = request.headers.get("cookie")?.to_str().ok()?;
+            Some(if name == "me" { me() } else { person(name) })
+        };
+        Self(Router::new().nest("/pages", Pages::new(dialogs, "/login?site=1", identify).name("A <b>Bank").router().unwrap()))
+    }
+
+    pub(crate) async fn send(&self, request: request::Builder, record: &str, body: String) -> Page {
+        let response = self.0.clone().oneshot(request.uri(format!("/pages/{record}")).body(Body::from(body)).unwrap()).await.unwrap();
+        let (head, body) = response.into_parts();
+        Page { status: head.status.as_u16(), headers: head.headers, html: String::from_utf8(to_bytes(body, usize::MAX).await.unwrap().into()).unwrap() }
+    }
+
+    pub(crate) async fn get(&self, record: &str) -> Page {
+        self.send(Request::get("/").header("cookie", "me"), record, String::new()).await
+    }
+
+    pub(crate) async fn post(&self, record: &str, body: String) -> Page {
+        self.send(Request::post("/").header("cookie", "me").header("origin", "https://bank.example"), record, body).await
+    }
+
+    /// Opens the page, and posts its form with these inputs.
+    pub(crate) async fn submit(&self, record: &str, inputs: &str) -> Page {
+        self.post(record, format!("token={}&{inputs}", self.get(record).await.token())).await
+    }
+}
+
+impl Page {
+    pub(crate) fn token(&self) -> &str {
+        self.between("name=\"token\" value=\"", "\"")[0]
+    }
+
+    pub(crate) fn heading(&self) -> (u16, &str) {
+        (self.status, self.between("<h1>", "</h1>")[0])
+    }
+
+    pub(crate) fn between(&self, start: &str, end: &str) -> Vec<&str> {
+        self.html.split(start).skip(1).map(|rest| rest.split(end).next().unwrap()).collect()
+    }
+}

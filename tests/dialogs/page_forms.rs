@@ -1,0 +1,141 @@
+//! `ask.page`: forms that never pass through the client.
+
+use elicit_runtime::testing::Client;
+use elicit_runtime::{Ask, Dialogs, Elicit, ElicitPage, Halt};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::{Value, json};
+
+use crate::browser::Browser;
+use crate::server::{PAGES, Server, local, me, record};
+use crate::support::Database;
+use crate::wire::{MIDDLE, NEWEST, Wire, action, text, yes};
+
+#[derive(Elicit)]
+#[elicit(page)]
+struct Connect {
+    #[elicit(check = starts_right)]
+    api_key: SecretString,
+    password: Option<String>,
+    region: String,
+}
+
+fn starts_right(key: &SecretString) -> Result<(), &'static str> {
+    if key.expose_secret().starts_with("sk-") { Ok(()) } else { Err("must start with sk-") }
+}
+
+fn connect(dialogs: &Dialogs) -> Server {
+    Server::new(dialogs, async |ask: Ask, _| {
+        let connect = ask.page_with("key", "Connect", &Connect::page().suggest("password", "SECRET")?).await?;
+        ask.confirm("keep", "Keep it?").await?;
+        Ok::<_, Halt>(format!("{} {:?} {}", connect.api_key.expose_secret() == "sk-SECRET", connect.password, connect.region))
+    })
+}
+
+on_stores!(a_secret_reaches_the_handler_and_nothing_else: sqlite, postgres);
+async fn a_secret_reaches_the_handler_and_nothing_else(database: &Database) {
+    let dialogs = Dialogs::local_user().staging(database.staging().await).pages_at(PAGES).unwrap();
+    let browser = Browser::new(&dialogs);
+    let answer = if database.is_sqlite() { "CAST(answer AS TEXT)" } else { "convert_from(answer, 'UTF8')" };
+    let stored = async || database.texts(&format!("SELECT fields || COALESCE({answer}, '') FROM elicit_records")).await.concat();
+    for revision in [MIDDLE, NEWEST] {
+        let mut wire = Wire::to(connect(&dialogs), revision).await;
+        let person = async |question: &Value| {
+            if question["mode"] == "form" {
+                assert!(stored().await.contains("elicit.1.") && !stored().await.contains("SECRET") && !stored().await.contains("north"));
+                return yes();
+            }
+            let refused = browser.submit(record(question), "decision=approve&field.api_key=SECRET&field.password=SECRET&field.region=north").await;
+            assert_eq!((refused.status, refused.between("<p class=\"error\">", "<")), (422, vec!["Api key must start with sk-."]));
+            assert!(!refused.html.contains("SECRET") && refused.html.contains("value=\"north\""));
+            assert_eq!(refused.html.matches("<input type=\"password\"").count(), 2);
+            assert_eq!(browser.submit(record(question), "decision=approve&field.api_key=sk-SECRET&field.password=&field.region=north").await.heading(), (200, "Sent"));
+            action("accept")
+        };
+        assert_eq!(text(&wire.dialog(person).await.end), "true None north");
+        assert!(!wire.heard.contains("SECRET") && !stored().await.contains("elicit.1."), "the answer is wiped when the dialog ends");
+    }
+}
+
+#[tokio::test]
+async fn an_answer_that_only_the_handler_can_refuse_gets_a_new_link_three_times_in_all() {
+    for revision in [MIDDLE, NEWEST] {
+        let dialogs = local().0;
+        let (bad, good) = (json!({ "api_key": "x", "region": "r" }), json!({ "api_key": "sk-SECRET", "region": "r" }));
+        let client = Client::new(connect(&dialogs), revision).person(&dialogs, me()).confirm("keep");
+        let mut client = [&bad, &bad, &good, &bad, &bad, &bad].into_iter().fold(client, |client, content| client.submit("key", content.clone()));
+        let call = client.call_tool("tool", json!({})).await;
+        assert!(call.text() == "true None r" && call.questions[0].1["url"] != call.questions[1].1["url"]);
+        assert!(client.call_tool("tool", json!({})).await.text().ends_with("`api_key` must start with sk-."));
+    }
+}
+
+#[derive(Elicit, Debug, serde::Serialize)]
+enum Day {
+    Monday,
+    Friday,
+}
+
+#[derive(Elicit, serde::Serialize)]
+#[elicit(page)]
+struct Everything {
+    name: String,
+    #[elicit(format = "email")]
+    email: Option<String>,
+    #[elicit(default = 2)]
+    count: i32,
+    price: Option<f64>,
+    #[elicit(default = true)]
+    alerts: bool,
+    #[elicit(format = "date")]
+    day: Option<String>,
+    #[elicit(format = "date-time")]
+    moment: Option<String>,
+    first: Option<Day>,
+    #[elicit(default = [Day::Friday])]
+    days: Vec<Day>,
+}
+
+/// The field's value as the handler got it, or else the errors on the page.
+async fn posted(field: &str, inputs: &str) -> Value {
+    let dialogs = local().0;
+    let server = Server::new(&dialogs, async |ask: Ask, _| ask.page::<Everything>("all", "Fill in").await.map(|all| json!(all).to_string()));
+    let name = if field == "name" { "" } else { "field.name=n" };
+    let mut errors = Value::Null;
+    let person = async |question: &Value| {
+        let page = Browser::new(&dialogs).submit(record(question), &format!("decision=approve&{name}&{inputs}")).await;
+        errors = page.between("<p class=\"error\">", "<").concat().into();
+        action(if page.status == 200 { "accept" } else { "cancel" })
+    };
+    let end = Wire::to(server, NEWEST).await.dialog(person).await.end;
+    serde_json::from_str::<Value>(text(&end)).map_or(errors, |all| all[field].clone())
+}
+
+#[tokio::test]
+async fn a_page_takes_input_as_browsers_send_it() {
+    let cases = [
+        ("name", "field.name=+Z%C3%B6e+", json!(" Zöe ")),
+        ("name", "field.name=", json!("Name is required.")),
+        ("name", "field.name=a&field.name=b", json!("Name must be text.")),
+        ("email", "field.email=+a%40example.com%C2%A0", json!("a@example.com")),
+        ("email", "field.email=++", json!(null)),
+        ("count", "field.count=+%2B007+", json!(7)),
+        ("count", "field.count=", json!(2)),
+        ("count", "field.count=1,000", json!("Count must be a whole number, in digits with no separators.")),
+        ("price", "field.price=.5", json!(0.5)),
+        ("price", "field.price=NaN", json!("Price must be a number, with a point for decimals and no separators.")),
+        ("alerts", "", json!(false)),
+        ("alerts", "field.alerts=on", json!(true)),
+        ("day", "field.day=2027-03-14", json!("2027-03-14")),
+        ("moment", "field.moment=2027-03-14T18:30&zone.moment=%2B05:30", json!("2027-03-14T18:30:00+05:30")),
+        ("moment", "field.moment=2027-03-14T18:30&zone.moment=", json!("Choose the time zone.")),
+        ("moment", "field.moment=&zone.moment=%2B05:30", json!(null)),
+        ("first", "field.first=1", json!("Friday")),
+        ("first", "field.first=", json!(null)),
+        ("first", "field.first=2", json!("First must be one of the options, as text.")),
+        ("days", "field.days=0&field.days=1", json!(["Monday", "Friday"])),
+        ("days", "", json!([])),
+    ];
+    for (field, inputs, expected) in cases {
+        assert_eq!(posted(field, inputs).await, expected, "{inputs}");
+    }
+}

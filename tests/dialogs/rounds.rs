@@ -1,0 +1,123 @@
+//! From 2026-07-28: the handler starts again in every round.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use elicit_runtime::{Ask, Halt};
+use serde_json::json;
+
+use crate::server::{Count, Server, Table, local, table};
+use crate::wire::{NEWEST, Wire, action, keys, retry, text, tool, yes};
+
+#[tokio::test]
+async fn ok_cannot_run_on_past_an_unanswered_question() {
+    let server = Server::new(&local().0, async |ask: Ask, effects: Count| {
+        let table = ask.form::<Table>("table", "m").await.ok();
+        effects.add();
+        format!("{table:?}")
+    });
+    let mut wire = Wire::to(server.clone(), NEWEST).await;
+    let first = wire.call(tool()).await;
+    assert_eq!((keys(&first), server.effects.get()), (vec!["table"], 0));
+    assert_eq!(text(&wire.call(retry(&first, json!({ "table": action("decline") }))).await), "None");
+}
+
+#[tokio::test]
+async fn try_join_asks_in_one_round_and_only_what_is_missing_is_asked_again() {
+    let server = Server::new(&local().0, async |ask: Ask, _| {
+        let (table, ()) = tokio::try_join!(ask.form::<Table>("table", "m"), ask.confirm("sure", "m"))?;
+        Ok::<_, Halt>(table.name)
+    });
+    let mut wire = Wire::to(server, NEWEST).await;
+    let first = wire.call(tool()).await;
+    assert_eq!(keys(&first), ["sure", "table"]);
+    let second = wire.call(retry(&first, json!({ "table": table("Ada", 2) }))).await;
+    assert_eq!(keys(&second), ["sure"]);
+    assert_eq!(text(&wire.call(retry(&second, json!({ "sure": yes() }))).await), "Ada");
+}
+
+#[tokio::test]
+async fn an_answer_counts_only_if_its_question_was_asked() {
+    let mut wire = Wire::to(Server::booking(&local().0), NEWEST).await;
+    let all = json!({ "table": table("Ada", 2), "sure": yes() });
+    let first = wire.call(json!({ "name": "tool", "inputResponses": all })).await;
+    assert_eq!(keys(&first), ["table"]);
+    assert_eq!(keys(&wire.call(retry(&first, all)).await), ["sure"]);
+}
+
+#[tokio::test]
+async fn a_recorded_answer_beats_a_resent_one() {
+    let mut wire = Wire::to(Server::booking(&local().0), NEWEST).await;
+    let first = wire.call(tool()).await;
+    let second = wire.call(retry(&first, json!({ "table": table("Ada", 2) }))).await;
+    assert_eq!(text(&wire.call(retry(&second, json!({ "table": table("Eve", 12), "sure": yes() }))).await), "Ada for 2");
+}
+
+#[tokio::test]
+async fn a_refusal_is_recorded_and_never_asked_again() {
+    let server = Server::new(&local().0, async |ask: Ask, _| {
+        let extra = ask.confirm("extra", "m").await;
+        ask.confirm("sure", "m").await.map(|()| format!("{extra:?}"))
+    });
+    let mut wire = Wire::to(server, NEWEST).await;
+    let first = wire.call(tool()).await;
+    let second = wire.call(retry(&first, json!({ "extra": action("decline") }))).await;
+    assert_eq!(keys(&second), ["sure"]);
+    assert_eq!(text(&wire.call(retry(&second, json!({ "extra": yes(), "sure": yes() }))).await), "Err(Declined)");
+}
+
+#[tokio::test]
+async fn a_changed_question_is_asked_again_and_so_are_those_after_it() {
+    let raised = Arc::new(AtomicBool::new(false));
+    let price = Arc::clone(&raised);
+    let server = Server::new(&local().0, move |ask: Ask, _| {
+        let message = if price.load(Ordering::SeqCst) { "Pay 20?" } else { "Pay 10?" };
+        async move {
+            ask.confirm("before", "m").await?;
+            ask.confirm("price", message).await?;
+            ask.confirm("after", "m").await
+        }
+    });
+    let mut wire = Wire::to(server, NEWEST).await;
+    let mut reply = wire.call(tool()).await;
+    let mut asked = Vec::new();
+    while reply["result"]["resultType"] == "input_required" {
+        asked.push(keys(&reply).concat());
+        raised.fetch_or(asked.len() == 3, Ordering::SeqCst);
+        reply = wire.call(retry(&reply, json!({ "before": yes(), "price": yes(), "after": yes() }))).await;
+    }
+    assert_eq!(asked, ["before", "price", "after", "price", "after"]);
+}
+
+#[tokio::test]
+async fn a_changed_schema_is_a_changed_question() {
+    use elicit_runtime::Elicit;
+    let server = Server::new(&local().0, async |ask: Ask, runs: Count| {
+        runs.add();
+        ask.form_with("table", "m", &Table::form().suggest("guests", runs.get().min(2))?).await.map(|table| table.name)
+    });
+    assert_eq!(Wire::to(server, NEWEST).await.dialog(async |_| table("Ada", 2)).await.questions.len(), 2);
+}
+
+#[tokio::test]
+async fn the_last_round_that_a_client_makes_halts_as_timed_out() {
+    for (questions, expected) in [(9, "done".to_owned()), (10, Halt::TimedOut.to_string())] {
+        let server = Server::new(&local().0, move |ask: Ask, _| async move {
+            for number in 0..questions {
+                ask.confirm(&number.to_string(), "m").await?;
+            }
+            Ok::<_, Halt>("done".to_owned())
+        });
+        let dialog = Wire::to(server.clone(), NEWEST).await.dialog(async |_| yes()).await;
+        assert_eq!((text(&dialog.end), server.runs.get()), (&*expected, 10));
+    }
+}
+
+#[tokio::test]
+async fn a_question_that_the_handler_dropped_is_not_sent() {
+    let server = Server::new(&local().0, async |ask: Ask, _| {
+        tokio::select! { biased; _ = ask.confirm("dropped", "m") => {}, () = async {} => {} }
+        ask.confirm("kept", "m").await
+    });
+    assert_eq!(keys(&Wire::to(server, NEWEST).await.call(tool()).await), ["kept"]);
+}

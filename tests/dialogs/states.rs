@@ -1,0 +1,199 @@
+//! What a `requestState` is good for, and what happens to one that is not.
+
+use std::time::Duration;
+
+use axum::http::request::Parts;
+use elicit_runtime::dialog::Identity;
+use elicit_runtime::seal::{Keys, MAX_SEALED_BYTES};
+use elicit_runtime::staging::{Limits, MemoryStore, Staging};
+use elicit_runtime::{Ask, Dialogs, Halt};
+use serde_json::{Value, json};
+
+use crate::probe::{Health, Probe};
+use crate::server::{Server, Table, local, on_tokio_time, table};
+use crate::support::person;
+use crate::wire::{NEWEST, Wire, again, keys, retry, text, tool, yes};
+
+/// The call that would complete a booking.
+pub(crate) async fn last_call(wire: &mut Wire, first_call: Value) -> Value {
+    let first = wire.call(first_call.clone()).await;
+    let second = wire.call(again(first_call.clone(), &first, json!({ "table": table("Ada", 4) }))).await;
+    again(first_call, &second, json!({ "sure": yes() }))
+}
+
+fn refused() -> Value {
+    json!({ "code": -32602, "message": "Invalid or expired requestState. Start the call again without it" })
+}
+
+fn with(call: &Value, member: &str, value: impl Into<Value>) -> Value {
+    let mut call = call.clone();
+    call[member] = value.into();
+    call
+}
+
+#[tokio::test]
+async fn a_forged_cut_or_oversized_state_gets_one_error_and_spends_nothing() {
+    let server = Server::booking(&local().0);
+    let mut wire = Wire::to(server.clone(), NEWEST).await;
+    let call = last_call(&mut wire, tool()).await;
+    let state = call["requestState"].as_str().unwrap();
+    let altered = (0..state.len()).map(|at| format!("{}{}{}", &state[..at], if &state[at..=at] == "A" { "B" } else { "A" }, &state[at + 1..]));
+    let cut = (0..state.len()).map(|length| state[..length].to_owned());
+    for bad in altered.chain(cut).chain([format!("{state}A"), format!("{state}{}", "A".repeat(MAX_SEALED_BYTES))]) {
+        assert_eq!(wire.call(with(&call, "requestState", bad)).await["error"], refused());
+    }
+    assert_eq!((server.runs.get(), text(&wire.call(call).await)), (2, "Ada for 4"));
+}
+
+#[tokio::test]
+async fn a_state_is_bound_to_its_target_and_to_its_arguments_however_written() {
+    let mut wire = Wire::to(Server::booking(&local().0), NEWEST).await;
+    let call = last_call(&mut wire, json!({ "name": "tool", "arguments": { "a": 1, "b": [{ "x": "y", "z": null }] } })).await;
+    assert_eq!(wire.call(with(&call, "name", "twin")).await["error"], refused());
+    for other in [json!({}), json!({ "a": "1", "b": [{ "x": "y", "z": null }] }), json!({ "a": 1.5, "b": [{ "x": "y", "z": null }] }), json!({ "a": 1, "b": [{ "x": "y" }] })] {
+        assert_eq!(wire.call(with(&call, "arguments", other)).await["error"], refused());
+    }
+    assert_eq!(text(&wire.call(with(&call, "arguments", json!({ "b": [{ "z": null, "x": "y" }], "a": 1.0 }))).await), "Ada for 4");
+}
+
+fn by_bearer(request: &Parts) -> Option<Identity> {
+    let (subject, client) = request.headers["authorization"].to_str().ok()?.split_once(" via ")?;
+    Some(Identity::new(person(subject), client))
+}
+
+#[tokio::test]
+async fn a_state_is_bound_to_its_principal_and_oauth_client() {
+    let server = Server::booking(&Dialogs::authenticated(by_bearer));
+    let mut wire = Wire::to(server.over_http("owner via app"), NEWEST).await;
+    let call = last_call(&mut wire, tool()).await;
+    for other in ["stranger via app", "owner via other", "nobody"] {
+        assert_eq!(Wire::to(server.over_http(other), NEWEST).await.call(call.clone()).await["error"], refused());
+    }
+    assert_eq!(Wire::to(Server::booking(&Dialogs::anonymous()), NEWEST).await.call(call.clone()).await["error"], refused());
+    assert_eq!(text(&wire.call(call).await), "Ada for 4");
+}
+
+#[tokio::test]
+async fn the_host_must_say_who_the_caller_is() {
+    let cases = [
+        (Server::booking(&Dialogs::authenticated(by_bearer)).over_http("nobody"), "needs a signed-in caller"),
+        (Server::booking(&Dialogs::authenticated(by_bearer)), "On stdio, use `Dialogs::local_user`"),
+        (Server::booking(&Dialogs::local_user()).over_http("anyone"), "is not the local user's"),
+        (Server::payment(&Dialogs::anonymous()), "An anonymous caller cannot approve"),
+        (Server::payment(&Dialogs::local_user()), "call `Dialogs::pages_at`"),
+    ];
+    for (server, message) in cases {
+        assert!(Wire::to(server, NEWEST).await.call(tool()).await["error"]["message"].as_str().unwrap().contains(message), "{message}");
+    }
+}
+
+#[tokio::test]
+async fn the_default_key_and_store_are_the_whole_processs() {
+    let fresh = async || Wire::to(Server::booking(&Dialogs::anonymous()), NEWEST).await;
+    let call = last_call(&mut fresh().await, tool()).await;
+    assert_eq!(text(&fresh().await.call(call.clone()).await), "Ada for 4");
+    assert!(text(&fresh().await.call(call).await).contains("already used"));
+}
+
+#[tokio::test]
+async fn a_state_does_not_open_beside_another_store_in_which_it_is_unspent() {
+    let instance = async || Wire::to(Server::booking(&local().0.keys(Keys::new(&[7; 32]))), NEWEST).await;
+    let call = last_call(&mut instance().await, tool()).await;
+    assert_eq!(instance().await.call(call).await["error"], refused());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_state_expires_and_no_retry_moves_the_deadline() {
+    let dialogs = local().0.deadline(Duration::from_mins(15));
+    let mut wire = Wire::to(Server::booking(&dialogs), NEWEST).await;
+    for (first_wait, second_wait, completes) in [(0, 599, true), (0, 600, false), (599, 300, true), (599, 301, false)] {
+        let first = wire.call(tool()).await;
+        tokio::time::sleep(Duration::from_secs(first_wait)).await;
+        let second = wire.call(retry(&first, json!({ "table": table("Ada", 4) }))).await;
+        tokio::time::sleep(Duration::from_secs(second_wait)).await;
+        assert_eq!(wire.call(retry(&second, json!({ "sure": yes() }))).await["error"], if completes { Value::Null } else { refused() });
+    }
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn of_a_hundred_replays_one_runs_and_the_rest_are_told_so() {
+    let server = Server::booking(&local().0);
+    let mut wire = Wire::to(server.clone(), NEWEST).await;
+    let call = last_call(&mut wire, tool()).await;
+    for _ in 0..100 {
+        wire.start("tools/call", call.clone()).await;
+    }
+    for _ in 0..100 {
+        wire.next().await;
+    }
+    assert_eq!((server.effects.get(), wire.heard.matches("already used, and the call may have completed").count()), (1, 99));
+}
+
+#[tokio::test]
+async fn an_earlier_round_cannot_fork_a_dialog() {
+    let mut wire = Wire::to(Server::booking(&local().0), NEWEST).await;
+    let call = retry(&wire.call(tool()).await, json!({ "table": table("Ada", 4) }));
+    assert_eq!(keys(&wire.call(call.clone()).await), ["sure"]);
+    assert!(text(&wire.call(call).await).contains("already used"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_store_fault_is_an_internal_error_and_runs_nothing() {
+    let probe = Probe::new();
+    let server = Server::booking(&Dialogs::local_user().staging(on_tokio_time(probe.builder())));
+    let mut wire = Wire::to(server.clone(), NEWEST).await;
+    let call = last_call(&mut wire, tool()).await;
+    for health in [Health::Down, Health::Hung] {
+        probe.set(health);
+        assert_eq!((&wire.call(call.clone()).await["error"]["code"], server.runs.get()), (&json!(-32603), 2));
+    }
+    probe.set(Health::Up);
+    assert_eq!(text(&wire.call(call).await), "Ada for 4");
+}
+
+#[tokio::test(start_paused = true)]
+async fn abandoned_dialogs_leave_nothing_in_the_store_after_the_deadline() {
+    let mut limits = Limits::default();
+    (limits.nonces, limits.records) = (1, 1);
+    let staging = on_tokio_time(Staging::builder(MemoryStore::new()).limits(limits));
+    let dialogs = Dialogs::local_user().staging(staging).pages_at("https://a.example").unwrap();
+    let (mut booking, mut payment) = (Wire::to(Server::booking(&dialogs), NEWEST).await, Wire::to(Server::payment(&dialogs), NEWEST).await);
+    for _ in 0..2 {
+        let call = last_call(&mut booking, tool()).await;
+        assert_eq!(keys(&payment.call(tool()).await), ["pay"]);
+        // Those two have filled the store.
+        assert_eq!([&booking.call(call).await["error"]["code"], &payment.call(tool()).await["error"]["code"]], [-32603; 2]);
+        tokio::time::sleep(Duration::from_mins(66)).await;
+    }
+}
+
+#[tokio::test]
+async fn a_state_hides_its_answers_and_has_a_limit() {
+    let server = Server::new(&local().0, async |ask: Ask, _| {
+        for key in ["a", "b", "c"] {
+            ask.form::<Table>(key, "m").await?;
+        }
+        Ok::<_, Halt>("done".to_owned())
+    });
+    let mut wire = Wire::to(server, NEWEST).await;
+    assert_eq!(text(&wire.dialog(async |_| table(&"SECRET".repeat(160_000), 2)).await.end), "done");
+    assert!(!wire.heard.contains("SECRET") && !wire.heard.contains("U0VDUkVU"));
+    assert!(text(&wire.dialog(async |_| table(&"SECRET".repeat(170_000), 2)).await.end).contains("too large together"));
+}
+
+#[tokio::test]
+async fn the_reason_for_a_refusal_is_logged_and_no_answer_is() {
+    let log = std::sync::Arc::new(tempfile::NamedTempFile::new().unwrap());
+    let file = std::sync::Arc::new(log.reopen().unwrap());
+    let subscriber = tracing_subscriber::fmt().with_max_level(tracing::Level::TRACE).with_writer(file);
+    let _default = tracing::subscriber::set_default(subscriber.finish());
+    // While there is only one subscriber, another test's thread could cache "no interest" for ours.
+    let _second = tracing::Dispatch::new(tracing::subscriber::NoSubscriber::new());
+
+    let mut wire = Wire::to(Server::booking(&local().0), NEWEST).await;
+    let call = last_call(&mut wire, tool()).await;
+    wire.call(with(&call, "name", "twin")).await;
+    let log = std::fs::read_to_string(log.path()).unwrap();
+    let ours: String = log.lines().filter(|line| line.contains("elicit_runtime")).collect();
+    assert!(ours.contains("sealed with another key or for another use") && !ours.contains("Ada"), "{ours}");
+}
