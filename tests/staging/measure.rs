@@ -63,9 +63,7 @@ async fn fill(database: &Database, staging: &Staging, count: u32) {
             SELECT 'default', substr({bytes}, 1, 16), 1, {expiry} + n FROM s"
         ),
     ];
-    if database.is_sqlite() {
-        statements.push("SELECT CAST(busy AS TEXT) FROM pragma_wal_checkpoint".into());
-    } else {
+    if !database.is_sqlite() {
         // The totals are not measured, and a million updates of one row in one transaction crawl.
         for table in ["elicit_records", "elicit_nonces"] {
             statements.insert(0, format!("ALTER TABLE {table} DISABLE TRIGGER USER"));

@@ -113,8 +113,11 @@ impl<DB: Dialect> Store for SqlStore<DB> {
                 Param::Bytes(answer),
                 answer.map_or(Param::Int(None), |answer| room_for(answer.len(), scope)),
             ];
-            let call = Call::new(self, scope);
-            if let Some(row) = call.write(DB::SQL.compare_and_set, &params).await? {
+            let (sql, params) = match (change.answer, change.dialog, change.keep_until_ms) {
+                (Answer::Keep, None, 0) => (DB::SQL.set_state, &params[..8]),
+                _ => (DB::SQL.set_all, &params[..]),
+            };
+            if let Some(row) = Call::new(self, scope).write(sql, params).await? {
                 return Ok(Some(rows::record::<DB>(&row)?));
             }
             // If the record is as expected, then it was the answer that did not fit.

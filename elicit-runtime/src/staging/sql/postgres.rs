@@ -33,9 +33,19 @@ async fn check_durability(pool: &PgPool) -> Result<(), OpenError> {
     Ok(())
 }
 
+/// Also bounds the write's waits for locks, and makes its commit durable. Both settings last only
+/// for the write's own transaction.
 macro_rules! in_time {
     ($left_ms:literal) => {
-        concat!("elicit_begin_write(", $left_ms, ")")
+        concat!(
+            "date_part('epoch', clock_timestamp() - now()) * 1000 < ",
+            $left_ms,
+            " AND set_config('lock_timeout', ",
+            $left_ms,
+            "::text, true) IS NOT NULL
+            AND (current_setting('synchronous_commit') <> 'off'
+                OR set_config('synchronous_commit', 'on', true) IS NOT NULL)"
+        )
     };
 }
 

@@ -7,7 +7,9 @@ pub(super) struct Statements {
     pub insert: &'static str,
     pub why_not_inserted: &'static str,
     pub get: &'static str,
-    pub compare_and_set: &'static str,
+    /// A compare-and-set that changes only the state, and so spares an index and the totals.
+    pub set_state: &'static str,
+    pub set_all: &'static str,
     pub settled: &'static str,
     pub claim: &'static str,
     pub why_not_claimed: &'static str,
@@ -36,17 +38,21 @@ macro_rules! statements {
                 WHEN NOT ", statements!(record_fits), " THEN 'full' ELSE 'none' END"
             ),
             get: concat!("SELECT ", statements!(record_columns), " FROM ", statements!(the_record)),
-            compare_and_set: concat!(
+            set_state: concat!(
+                "UPDATE elicit_records SET state = coalesce($8, state)
+                WHERE ", statements!(admitted),
+                " AND ", in_time!("$9"), " RETURNING ", statements!(record_columns)
+            ),
+            // `$12` is null unless there is an answer to make room for.
+            set_all: concat!(
                 "UPDATE elicit_records SET
                     dialog = coalesce($7, dialog),
                     state = coalesce($8, state),
                     expires_at_ms = CASE WHEN expires_at_ms < $9 THEN $9 ELSE expires_at_ms END,
                     answer = CASE WHEN $10 = 1 THEN answer ELSE $11 END
-                WHERE namespace = $1 AND id_digest = $2 AND subject_hash = $3
-                    AND kind = nullif(kind & $4, 0) AND state = nullif(state & $5, 0)
-                    AND coalesce(expires_at_ms > $6, TRUE) AND coalesce(dialog = $7, TRUE)
-                    AND ($12 IS NULL OR ", statements!(usage "0", "coalesce(sum(bytes), 0) <= $12"), ")
-                    AND ", in_time!("$13"), " RETURNING ", statements!(record_columns)
+                WHERE ", statements!(admitted),
+                " AND ", statements!(usage "0", "coalesce(sum(bytes), 0) <= $12"), " IS NOT FALSE
+                AND ", in_time!("$13"), " RETURNING ", statements!(record_columns)
             ),
             // `$2` is the keys, end to end: one statement serves any number of them.
             settled: "WITH RECURSIVE starts (at) AS (
@@ -75,6 +81,12 @@ macro_rules! statements {
     (the_record) => {
         "elicit_records WHERE namespace = $1 AND id_digest = $2"
     };
+    // Matching on the whole code keeps a damaged one from passing on one of its bits.
+    (admitted) => {
+        "namespace = $1 AND id_digest = $2 AND subject_hash = $3
+        AND kind = nullif(kind & $4, 0) AND state = nullif(state & $5, 0)
+        AND coalesce(expires_at_ms > $6, TRUE) AND coalesce(dialog = $7, TRUE)"
+    };
     (within_quota) => {
         "(SELECT count(*) < $5 FROM elicit_records
         WHERE namespace = $1 AND subject_hash = $3 AND state = 1 AND expires_at_ms > $4)"
@@ -85,12 +97,13 @@ macro_rules! statements {
     (usage $budget:literal, $test:literal) => {
         concat!("(SELECT ", $test, " FROM elicit_usage WHERE namespace = $1 AND budget = ", $budget, ")")
     };
+    // The test of the namespace's length opens the expiry index of PostgreSQL's schema.
     (sweep $table:literal) => {
         concat!(
             "DELETE FROM ", $table, " WHERE ",
             among!(concat!(
-                "FROM ", $table, " WHERE namespace = $1 AND expires_at_ms >= 0 AND expires_at_ms <= $2
-                ORDER BY expires_at_ms LIMIT $3"
+                "FROM ", $table, " WHERE namespace = $1 AND length(namespace) > 0
+                AND expires_at_ms <= $2 ORDER BY expires_at_ms LIMIT $3"
             )),
             " RETURNING 1"
         )

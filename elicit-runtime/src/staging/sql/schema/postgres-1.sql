@@ -12,7 +12,8 @@ CREATE TABLE elicit_records (
     action bytea NOT NULL,
     fields text NOT NULL,
     answer bytea,
-    PRIMARY KEY (namespace, id_digest)
+    -- Not the namespace first, or a plan made for an empty table may count a quota by walking it.
+    PRIMARY KEY (id_digest, namespace)
 );
 CREATE INDEX elicit_records_pending ON elicit_records (namespace, subject_hash, expires_at_ms)
     WHERE state = 1;
@@ -22,13 +23,15 @@ CREATE TABLE elicit_nonces (
     expires_at_ms bigint NOT NULL,
     namespace text COLLATE "C" NOT NULL,
     nonce bytea NOT NULL,
-    PRIMARY KEY (namespace, nonce)
+    PRIMARY KEY (nonce, namespace)
 );
 
 -- Every row meets this condition, but only the sweeper states it. That keeps a plan made for an empty
--- table from looking up one key by walking the whole namespace in these indexes.
-CREATE INDEX elicit_records_expiry ON elicit_records (namespace, expires_at_ms) WHERE expires_at_ms >= 0;
-CREATE INDEX elicit_nonces_expiry ON elicit_nonces (namespace, expires_at_ms) WHERE expires_at_ms >= 0;
+-- table from walking the whole namespace in these indexes for one key or one principal.
+CREATE INDEX elicit_records_expiry ON elicit_records (namespace, expires_at_ms)
+    WHERE length(namespace) > 0;
+CREATE INDEX elicit_nonces_expiry ON elicit_nonces (namespace, expires_at_ms)
+    WHERE length(namespace) > 0;
 
 -- Running totals. A row stays locked until its writer commits, so each connection writes to a shard
 -- of its own, as far as there are shards. Only the sum over a budget's shards means anything.
@@ -50,9 +53,14 @@ BEGIN
     DO UPDATE SET items = usage.items + more_items, bytes = usage.bytes + more_bytes;
 END $$;
 
+-- This is the hot path, so it tries a plain UPDATE before the call and its upsert.
 CREATE FUNCTION elicit_record_added() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
-    PERFORM elicit_count(NEW.namespace, 0, 1, length(NEW.action) + octet_length(NEW.fields));
+    UPDATE elicit_usage SET items = items + 1, bytes = bytes + length(NEW.action) + octet_length(NEW.fields)
+    WHERE namespace = NEW.namespace AND budget = 0 AND shard = pg_backend_pid() % 64;
+    IF NOT FOUND THEN
+        PERFORM elicit_count(NEW.namespace, 0, 1, length(NEW.action) + octet_length(NEW.fields));
+    END IF;
     RETURN NULL;
 END $$;
 CREATE TRIGGER elicit_added AFTER INSERT ON elicit_records
@@ -67,7 +75,7 @@ BEGIN
     END IF;
     RETURN NULL;
 END $$;
-CREATE TRIGGER elicit_changed AFTER UPDATE ON elicit_records
+CREATE TRIGGER elicit_changed AFTER UPDATE OF answer ON elicit_records
     FOR EACH ROW EXECUTE FUNCTION elicit_answer_changed();
 
 CREATE FUNCTION elicit_records_removed() RETURNS trigger LANGUAGE plpgsql AS $$
@@ -96,20 +104,3 @@ BEGIN
 END $$;
 CREATE TRIGGER elicit_removed AFTER DELETE ON elicit_nonces REFERENCING OLD TABLE AS removed
     FOR EACH STATEMENT EXECUTE FUNCTION elicit_nonces_removed();
-
--- A condition of every write. It makes the write durable, and makes it fail once its caller has
--- stopped waiting. Both settings last only for the write's own transaction.
-CREATE FUNCTION elicit_begin_write(left_ms bigint) RETURNS boolean LANGUAGE plpgsql AS $$
-DECLARE
-    setting text;
-BEGIN
-    left_ms := left_ms - (date_part('epoch', clock_timestamp() - now()) * 1000)::bigint;
-    IF left_ms < 1 THEN
-        RAISE query_canceled USING MESSAGE = 'the write missed its deadline';
-    END IF;
-    setting := set_config('lock_timeout', left_ms::text, true);
-    IF current_setting('synchronous_commit') = 'off' THEN
-        setting := set_config('synchronous_commit', 'on', true);
-    END IF;
-    RETURN true;
-END $$;
