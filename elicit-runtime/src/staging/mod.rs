@@ -1,4 +1,4 @@
-//! Single-use approvals.
+#![doc = include_str!("../../docs/staging.md")]
 
 mod background;
 mod builder;
