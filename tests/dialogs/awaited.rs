@@ -15,8 +15,14 @@ async fn a_question_that_is_never_answered_times_out_and_is_cancelled() {
     let (question, asked) = (wire.call(tool()).await, Instant::now());
     let mut messages = [wire.next().await, wire.next().await];
     messages.sort_by_key(|message| message.get("method").is_some());
-    assert_eq!((text(&messages[0]), asked.elapsed()), (&*Halt::TimedOut.to_string(), Duration::from_mins(10)));
-    assert_eq!((&messages[1]["method"], &messages[1]["params"]["requestId"]), (&json!("notifications/cancelled"), &question["id"]));
+    assert_eq!(
+        (text(&messages[0]), asked.elapsed()),
+        (&*Halt::TimedOut.to_string(), Duration::from_mins(10))
+    );
+    assert_eq!(
+        (&messages[1]["method"], &messages[1]["params"]["requestId"]),
+        (&json!("notifications/cancelled"), &question["id"])
+    );
 }
 
 #[tokio::test(start_paused = true)]
@@ -28,7 +34,11 @@ async fn progress_keeps_a_call_with_a_token_alive() {
         for _ in 0..5 {
             let (started, message) = (Instant::now(), wire.next().await);
             let progress = message["params"]["progress"].as_f64().unwrap();
-            assert!(message["params"]["progressToken"] == "p" && progress > last && started.elapsed() < Duration::from_secs(30));
+            assert!(
+                message["params"]["progressToken"] == "p"
+                    && progress > last
+                    && started.elapsed() < Duration::from_secs(30)
+            );
             last = progress;
         }
         wire.answer(&question, result).await;

@@ -25,13 +25,25 @@ impl Browser {
             let name = request.headers.get("cookie")?.to_str().ok()?;
             Some(if name == "me" { me() } else { person(name) })
         };
-        Self(Router::new().nest("/pages", Pages::new(dialogs, "/login?site=1", identify).name("A <b>Bank").router().unwrap()))
+        Self(Router::new().nest(
+            "/pages",
+            Pages::new(dialogs, "/login?site=1", identify).name("A <b>Bank").router().unwrap(),
+        ))
     }
 
     pub(crate) async fn send(&self, request: request::Builder, record: &str, body: String) -> Page {
-        let response = self.0.clone().oneshot(request.uri(format!("/pages/{record}")).body(Body::from(body)).unwrap()).await.unwrap();
+        let response = self
+            .0
+            .clone()
+            .oneshot(request.uri(format!("/pages/{record}")).body(Body::from(body)).unwrap())
+            .await
+            .unwrap();
         let (head, body) = response.into_parts();
-        Page { status: head.status.as_u16(), headers: head.headers, html: String::from_utf8(to_bytes(body, usize::MAX).await.unwrap().into()).unwrap() }
+        Page {
+            status: head.status.as_u16(),
+            headers: head.headers,
+            html: String::from_utf8(to_bytes(body, usize::MAX).await.unwrap().into()).unwrap(),
+        }
     }
 
     pub(crate) async fn get(&self, record: &str) -> Page {
@@ -39,7 +51,12 @@ impl Browser {
     }
 
     pub(crate) async fn post(&self, record: &str, body: String) -> Page {
-        self.send(Request::post("/").header("cookie", "me").header("origin", "https://bank.example"), record, body).await
+        self.send(
+            Request::post("/").header("cookie", "me").header("origin", "https://bank.example"),
+            record,
+            body,
+        )
+        .await
     }
 
     /// Opens the page, and posts its form with these inputs.

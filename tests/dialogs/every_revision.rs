@@ -18,8 +18,14 @@ async fn one_handler_serves_every_revision() {
         let mut wire = Wire::to(server.clone(), revision).await;
         let dialog = wire.script([table("Ada", 4), yes()]).await;
         assert_eq!((text(&dialog.end), server.runs.get(), server.effects.get()), ("Ada for 4", runs, 1));
-        assert_eq!(dialog.questions[0]["requestedSchema"], Table::form().schema(revision).unwrap().to_value());
-        assert!(wire.heard.find(r#""name":{"#).unwrap() < wire.heard.find(r#""guests":{"#).unwrap(), "fields keep their order");
+        assert_eq!(
+            dialog.questions[0]["requestedSchema"],
+            Table::form().schema(revision).unwrap().to_value()
+        );
+        assert!(
+            wire.heard.find(r#""name":{"#).unwrap() < wire.heard.find(r#""guests":{"#).unwrap(),
+            "fields keep their order"
+        );
     }
 }
 
@@ -27,14 +33,20 @@ async fn one_handler_serves_every_revision() {
 async fn a_confirmation_is_a_required_choice_with_no_first_and_no_default() {
     for &revision in Revision::ALL {
         let server = Server::booking(&local().0);
-        let dialog = Wire::to(server.clone(), revision).await.script([table("Ada", 4), accept(json!({ "confirm": "no" }))]).await;
+        let dialog = Wire::to(server.clone(), revision)
+            .await
+            .script([table("Ada", 4), accept(json!({ "confirm": "no" }))])
+            .await;
         let mut field = json!({ "type": "string", "title": "Go ahead?" });
         if revision == OLDEST {
             (field["enum"], field["enumNames"]) = (json!(["no", "yes"]), json!(["No", "Yes"]));
         } else {
             field["oneOf"] = json!([{ "const": "no", "title": "No" }, { "const": "yes", "title": "Yes" }]);
         }
-        assert_eq!(dialog.questions[1]["requestedSchema"], json!({ "type": "object", "properties": { "confirm": field }, "required": ["confirm"] }));
+        assert_eq!(
+            dialog.questions[1]["requestedSchema"],
+            json!({ "type": "object", "properties": { "confirm": field }, "required": ["confirm"] })
+        );
         assert_eq!((text(&dialog.end), server.effects.get()), (&*Halt::Declined.to_string(), 0));
     }
 }
@@ -43,8 +55,12 @@ async fn a_confirmation_is_a_required_choice_with_no_first_and_no_default() {
 async fn a_refusal_ends_the_call_with_a_result_for_the_model() {
     for &revision in Revision::ALL {
         for (refusal, halt) in [("decline", Halt::Declined), ("cancel", Halt::Cancelled)] {
-            let dialog = Wire::to(Server::booking(&local().0), revision).await.script([action(refusal)]).await;
-            assert_eq!((text(&dialog.end), &dialog.end["result"]["isError"]), (&*halt.to_string(), &json!(true)));
+            let dialog =
+                Wire::to(Server::booking(&local().0), revision).await.script([action(refusal)]).await;
+            assert_eq!(
+                (text(&dialog.end), &dialog.end["result"]["isError"]),
+                (&*halt.to_string(), &json!(true))
+            );
         }
     }
 }
@@ -52,7 +68,12 @@ async fn a_refusal_ends_the_call_with_a_result_for_the_model() {
 #[tokio::test]
 async fn an_invalid_answer_is_asked_again_with_corrections_and_its_valid_values() {
     for revision in [MIDDLE, NEWEST] {
-        let results = [accept(json!({ "name": 7, "guests": 5 })), accept(json!({ "name": "Ada" })), table("Ada", 5), yes()];
+        let results = [
+            accept(json!({ "name": 7, "guests": 5 })),
+            accept(json!({ "name": "Ada" })),
+            table("Ada", 5),
+            yes(),
+        ];
         let dialog = Wire::to(Server::booking(&local().0), revision).await.script(results).await;
         let [_, second, third, _] = &dialog.questions[..] else { panic!() };
         assert_eq!(second["message"], "Who is coming?\n\nPlease correct this: Name must be text.");
@@ -73,20 +94,29 @@ async fn a_field_that_was_cleared_is_not_filled_in_again() {
         _count: u8,
     }
     let server = Server::new(&local().0, async |ask: Ask, _| ask.form::<Note>("note", "m").await.map(drop));
-    let dialog = Wire::to(server, NEWEST).await.script([accept(json!({ "_greeting": "" })), action("cancel")]).await;
-    let defaults = dialog.questions.iter().map(|question| &question["requestedSchema"]["properties"]["_greeting"]["default"]);
+    let dialog =
+        Wire::to(server, NEWEST).await.script([accept(json!({ "_greeting": "" })), action("cancel")]).await;
+    let defaults = dialog
+        .questions
+        .iter()
+        .map(|question| &question["requestedSchema"]["properties"]["_greeting"]["default"]);
     assert_eq!(json!(defaults.collect::<Vec<_>>()), json!(["Hello", null]));
 }
 
 #[tokio::test]
 async fn a_client_that_never_answers_properly_is_stopped_after_three_attempts() {
     for &revision in Revision::ALL {
-        for result in [json!({}), accept(json!({})), accept(json!({ "name": { "SUBMITTED": 1 } })), action("SUBMITTED")] {
+        for result in
+            [json!({}), accept(json!({})), accept(json!({ "name": { "SUBMITTED": 1 } })), action("SUBMITTED")]
+        {
             let server = Server::booking(&local().0);
             let mut wire = Wire::to(server.clone(), revision).await;
             let dialog = wire.dialog(async |_| result.clone()).await;
             assert_eq!((dialog.questions.len(), server.effects.get()), (3, 0));
-            assert!(text(&dialog.end).starts_with("No valid answer came in three attempts") && !wire.heard.contains("SUBMITTED"));
+            assert!(
+                text(&dialog.end).starts_with("No valid answer came in three attempts")
+                    && !wire.heard.contains("SUBMITTED")
+            );
         }
     }
 }
@@ -101,14 +131,19 @@ async fn loaded_forms_suggestions_and_live_options_reach_the_client_and_bind_it(
         _size: Option<u64>,
     }
     let server = Server::new(&local().0, async |ask: Ask, _| {
-        let pick = ask.form_with("pick", "m", &Pick::form().options("branch", ["a", "b"])?.suggest("branch", "b")?).await?;
+        let pick = ask
+            .form_with("pick", "m", &Pick::form().options("branch", ["a", "b"])?.suggest("branch", "b")?)
+            .await?;
         let values = ask.form_with("more", "m", &Form::new([Field::integer("n")])?).await?;
         Ok::<_, Halt>(format!("{} {}", pick.branch, json!(values)))
     });
     for revision in [MIDDLE, NEWEST] {
         let results = [json!({ "branch": "c" }), json!({ "branch": "a" }), json!({ "n": 1.0 })].map(accept);
         let dialog = Wire::to(server.clone(), revision).await.script(results).await;
-        assert_eq!(dialog.questions[0]["requestedSchema"]["properties"]["branch"], json!({ "type": "string", "title": "Branch", "enum": ["a", "b"], "default": "b" }));
+        assert_eq!(
+            dialog.questions[0]["requestedSchema"]["properties"]["branch"],
+            json!({ "type": "string", "title": "Branch", "enum": ["a", "b"], "default": "b" })
+        );
         assert_eq!(text(&dialog.end), r#"a {"n":1}"#);
     }
 }
@@ -129,13 +164,24 @@ async fn using_a_key_twice_is_an_error() {
 #[tokio::test]
 async fn nothing_proceeds_because_a_client_cannot_ask() {
     for &revision in Revision::ALL {
-        for (server, declared, needed) in [(Server::booking(&local().0), "url", "form"), (Server::payment(&local().0), "form", "url")] {
+        for (server, declared, needed) in
+            [(Server::booking(&local().0), "url", "form"), (Server::payment(&local().0), "form", "url")]
+        {
             for capabilities in [json!({}), json!({ "elicitation": { declared: {} } })] {
                 let end = Wire::declaring(server.clone(), revision, capabilities).await.call(tool()).await;
                 if revision == NEWEST {
-                    assert_eq!((&end["error"]["code"], &end["error"]["data"]), (&json!(-32021), &json!({ "requiredCapabilities": { "elicitation": { needed: {} } } })));
+                    assert_eq!(
+                        (&end["error"]["code"], &end["error"]["data"]),
+                        (
+                            &json!(-32021),
+                            &json!({ "requiredCapabilities": { "elicitation": { needed: {} } } })
+                        )
+                    );
                 } else {
-                    assert!(end["result"]["isError"] == true && text(&end).starts_with("This client cannot show"), "{end}");
+                    assert!(
+                        end["result"]["isError"] == true && text(&end).starts_with("This client cannot show"),
+                        "{end}"
+                    );
                 }
             }
             assert_eq!(server.effects.get(), 0);
@@ -147,7 +193,8 @@ async fn nothing_proceeds_because_a_client_cannot_ask() {
 async fn supports_tells_what_this_call_can_ask() {
     let handler = async |ask: Ask, _| {
         let list = Form::new([Field::multi_select("x", ["a"])])?;
-        let halted = !ask.supports(&list) && matches!(ask.form_with("list", "m", &list).await, Err(Halt::Unsupported(_)));
+        let halted = !ask.supports(&list)
+            && matches!(ask.form_with("list", "m", &list).await, Err(Halt::Unsupported(_)));
         Ok::<_, Halt>(format!("{} {} {halted}", ask.supports(Mode::Form), ask.supports(Mode::Url)))
     };
     let (both, forms) = (json!({ "elicitation": { "form": {}, "url": {} } }), json!({ "elicitation": {} }));
@@ -160,32 +207,50 @@ async fn supports_tells_what_this_call_can_ask() {
         (Dialogs::anonymous().pages_at("https://a.example").unwrap(), NEWEST, &both, "true false false"),
     ];
     for (dialogs, revision, capabilities, expected) in cases {
-        assert_eq!(text(&Wire::declaring(Server::new(&dialogs, handler), revision, capabilities.clone()).await.call(tool()).await), expected);
+        assert_eq!(
+            text(
+                &Wire::declaring(Server::new(&dialogs, handler), revision, capabilities.clone())
+                    .await
+                    .call(tool())
+                    .await
+            ),
+            expected
+        );
     }
 }
 
 #[tokio::test]
 async fn a_halt_mixes_with_other_errors_in_both_directions() {
     let dialogs = local().0;
-    let as_error_data = Server::new(&dialogs, async |ask: Ask, _| Ok::<_, ErrorData>(ask.confirm("a", "m").await?));
+    let as_error_data =
+        Server::new(&dialogs, async |ask: Ask, _| Ok::<_, ErrorData>(ask.confirm("a", "m").await?));
     let boxed = Server::new(&dialogs, async |ask: Ask, _| {
         let inner = async { Ok::<_, Box<dyn std::error::Error + Send + Sync>>(ask.confirm("a", "m").await?) };
         inner.await.map_err(Halt::from).map_err(|halt| format!("{halt:?}"))
     });
-    let from_error_data = Server::new(&dialogs, async |_, _| Err::<(), Halt>(ErrorData::invalid_params("mine", Some(json!(1))).into()));
+    let from_error_data = Server::new(&dialogs, async |_, _| {
+        Err::<(), Halt>(ErrorData::invalid_params("mine", Some(json!(1))).into())
+    });
     let own = Server::new(&dialogs, async |_, _| "x".parse::<u8>().map(drop).map_err(Halt::failed));
     for &revision in Revision::ALL {
-        let end = async |server: &Server| Wire::to(server.clone(), revision).await.script([action("decline")]).await.end;
+        let end = async |server: &Server| {
+            Wire::to(server.clone(), revision).await.script([action("decline")]).await.end
+        };
         assert_eq!(end(&as_error_data).await["result"]["content"][0]["text"], Halt::Declined.to_string());
         assert_eq!(text(&end(&boxed).await), "Declined");
-        assert_eq!(end(&from_error_data).await["error"], json!({ "code": -32602, "message": "mine", "data": 1 }));
+        assert_eq!(
+            end(&from_error_data).await["error"],
+            json!({ "code": -32602, "message": "mine", "data": 1 })
+        );
         assert_eq!(end(&own).await["result"]["content"][0]["text"], "invalid digit found in string");
     }
 }
 
 #[tokio::test]
 async fn a_question_from_a_spawned_task_fails_at_once() {
-    let server = Server::new(&local().0, async |ask: Ask, _| tokio::spawn(async move { ask.confirm("a", "m").await }).await.unwrap());
+    let server = Server::new(&local().0, async |ask: Ask, _| {
+        tokio::spawn(async move { ask.confirm("a", "m").await }).await.unwrap()
+    });
     let moved = Server::new(&local().0, async |ask: Ask, _| {
         let mut question = Box::pin(async move { ask.confirm("a", "m").await });
         assert!(tokio::select! { biased; _ = &mut question => false, () = async {} => true });
@@ -195,7 +260,10 @@ async fn a_question_from_a_spawned_task_fails_at_once() {
         result.await.unwrap()
     });
     for &revision in Revision::ALL {
-        assert!(text(&Wire::to(server.clone(), revision).await.call(tool()).await).contains("outside its handler's task"));
+        assert!(
+            text(&Wire::to(server.clone(), revision).await.call(tool()).await)
+                .contains("outside its handler's task")
+        );
     }
     let tasks = || tokio::runtime::Handle::current().metrics().num_alive_tasks();
     let mut wire = Wire::to(moved, NEWEST).await;

@@ -12,7 +12,11 @@ use crate::wire::{NEWEST, Wire, keys, retry, text, tool, yes};
 async fn member(database: &Database, ring: &str) -> (Wire, Child) {
     let ring: Vec<_> = ring.chars().map(|digit| digit.to_string().repeat(64)).collect();
     let mut command = Command::new(env!("CARGO_BIN_EXE_fleet-member"));
-    command.args([&database.url, &ring.join(",")]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .args([&database.url, &ring.join(",")])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = command.kill_on_drop(true).spawn().unwrap();
     let (reader, writer) = (child.stdout.take().unwrap(), child.stdin.take().unwrap());
     (Wire::over(Box::new(reader), Box::new(writer), NEWEST, json!({ "elicitation": {} })).await, child)

@@ -24,7 +24,9 @@ impl ServerHandler for Member {}
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let [_, database, keys] = &std::env::args().collect::<Vec<_>>()[..] else { return Err("usage: fleet-member DATABASE KEYS".into()) };
+    let [_, database, keys] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("usage: fleet-member DATABASE KEYS".into());
+    };
     let builder = if database.starts_with("sqlite:") {
         Staging::builder(SqliteStore::new(sqlx::SqlitePool::connect(database).await?).await?)
     } else {

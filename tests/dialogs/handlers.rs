@@ -5,11 +5,14 @@ use elicit_runtime::{Ask, Dialogs, Halt};
 use rmcp::handler::server::router::prompt::PromptRouter;
 use rmcp::handler::server::tool::{RequestState, ToolRouter};
 use rmcp::model::{
-    CacheScope, CallToolResponse, InputRequiredResult, PromptMessage, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
-    ResourceContents, Role,
+    CacheScope, CallToolResponse, InputRequiredResult, PromptMessage, ReadResourceRequestParams,
+    ReadResourceResponse, ReadResourceResult, ResourceContents, Role,
 };
 use rmcp::service::RequestContext;
-use rmcp::{ErrorData, RoleServer, ServerHandler, prompt, prompt_handler, prompt_router, tool, tool_handler, tool_router};
+use rmcp::{
+    ErrorData, RoleServer, ServerHandler, prompt, prompt_handler, prompt_router, tool, tool_handler,
+    tool_router,
+};
 use serde_json::json;
 
 use crate::server::{Table, table};
@@ -23,7 +26,11 @@ pub(crate) struct Shop {
 
 impl Shop {
     pub(crate) fn new(dialogs: Dialogs) -> Self {
-        Self { tools: dialogs.tools(Self::tool_router()), prompts: dialogs.prompts(Self::prompt_router()), dialogs }
+        Self {
+            tools: dialogs.tools(Self::tool_router()),
+            prompts: dialogs.prompts(Self::prompt_router()),
+            dialogs,
+        }
     }
 }
 
@@ -58,7 +65,11 @@ impl Shop {
 #[tool_handler(router = self.tools)]
 #[prompt_handler(router = self.prompts)]
 impl ServerHandler for Shop {
-    async fn read_resource(&self, request: ReadResourceRequestParams, context: RequestContext<RoleServer>) -> Result<ReadResourceResponse, ErrorData> {
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
         let read = async |ask: Ask, uri: String| {
             let text = if uri == "shop://guest" { name(&ask).await? } else { "public".to_owned() };
             let mut result = ReadResourceResult::new(vec![ResourceContents::text(text, uri)]);
@@ -75,21 +86,36 @@ async fn shop(revision: Revision) -> Wire {
 
 #[tokio::test]
 async fn prompts_and_resources_ask_as_tools_do() {
-    let calls = [("prompts/get", json!({ "name": "greet" }), "/result/messages/0/content/text"), ("resources/read", json!({ "uri": "shop://guest" }), "/result/contents/0/text")];
+    let calls = [
+        ("prompts/get", json!({ "name": "greet" }), "/result/messages/0/content/text"),
+        ("resources/read", json!({ "uri": "shop://guest" }), "/result/contents/0/text"),
+    ];
     for &revision in Revision::ALL {
         for (method, params, place) in &calls {
             let mut wire = shop(revision).await;
-            assert_eq!(wire.dialog_of(method, params.clone(), async |_| table("Ada", 2)).await.end.pointer(place), Some(&json!("Ada")));
+            assert_eq!(
+                wire.dialog_of(method, params.clone(), async |_| table("Ada", 2)).await.end.pointer(place),
+                Some(&json!("Ada"))
+            );
             let declined = wire.dialog_of(method, params.clone(), async |_| action("decline")).await.end;
-            assert_eq!(declined["error"], json!({ "code": -1, "message": Halt::Declined.to_string(), "data": { "elicit/halt": "declined" } }));
+            assert_eq!(
+                declined["error"],
+                json!({ "code": -1, "message": Halt::Declined.to_string(), "data": { "elicit/halt": "declined" } })
+            );
         }
     }
 }
 
 #[tokio::test]
 async fn a_resource_that_used_answers_is_not_cacheable() {
-    for (uri, expected) in [("shop://guest", json!([0, "private"])), ("shop://menu", json!([60_000, "public"]))] {
-        let end = shop(NEWEST).await.dialog_of("resources/read", json!({ "uri": uri }), async |_| table("Ada", 2)).await.end;
+    for (uri, expected) in
+        [("shop://guest", json!([0, "private"])), ("shop://menu", json!([60_000, "public"]))]
+    {
+        let end = shop(NEWEST)
+            .await
+            .dialog_of("resources/read", json!({ "uri": uri }), async |_| table("Ada", 2))
+            .await
+            .end;
         assert_eq!(json!([end["result"]["ttlMs"], end["result"]["cacheScope"]]), expected);
     }
 }
@@ -108,7 +134,10 @@ async fn other_handlers_keep_their_states_and_need_no_caller() {
     let (mut wire, params) = (Wire::to(Shop::new(dialogs), NEWEST).await, json!({ "name": "by_hand" }));
     let first = wire.call(params.clone()).await;
     assert_eq!(text(&wire.call(again(params, &first, json!({}))).await), "theirs");
-    assert!(text(&shop(NEWEST).await.call(again(json!({ "name": "greet" }), &first, json!({}))).await).starts_with("Invalid or expired"));
+    assert!(
+        text(&shop(NEWEST).await.call(again(json!({ "name": "greet" }), &first, json!({}))).await)
+            .starts_with("Invalid or expired")
+    );
 }
 
 #[tokio::test]

@@ -26,11 +26,18 @@ async fn an_approval_gives_the_stored_fields_once_and_completes_on_2025_11_25() 
         let (dialogs, staging) = local();
         let server = Server::payment(&dialogs);
         let mut wire = Wire::to(server.clone(), revision).await;
-        let dialog = wire.dialog(async |question| staging.approve(record(question), &me()).await.map(|()| action("accept")).unwrap()).await;
+        let dialog = wire
+            .dialog(async |question| {
+                staging.approve(record(question), &me()).await.map(|()| action("accept")).unwrap()
+            })
+            .await;
         let [question] = &dialog.questions[..] else { panic!() };
         assert_eq!((&question["mode"], &question["message"]), (&json!("url"), &json!("Pay the bill")));
         assert_eq!((text(&dialog.end), server.effects.get()), (PAID, 1));
-        let completion = format!(r#""method":"notifications/elicitation/complete","params":{{"elicitationId":{}}}"#, question["elicitationId"]);
+        let completion = format!(
+            r#""method":"notifications/elicitation/complete","params":{{"elicitationId":{}}}"#,
+            question["elicitationId"]
+        );
         assert_eq!(wire.heard.contains(&completion), revision == MIDDLE, "{}", wire.heard);
         assert!(matches!(staging.approve(record(question), &me()).await, Err(Error::Consumed)));
     }
@@ -41,7 +48,10 @@ async fn a_clients_accept_proves_nothing() {
     for (revision, halt, minutes) in [(MIDDLE, Halt::Expired, 10.0), (NEWEST, Halt::TimedOut, 6.75)] {
         let (dialogs, staging) = local();
         let (server, started) = (Server::payment(&dialogs), Instant::now());
-        let dialog = Wire::to(server.clone(), revision).await.script([json!({ "action": "accept", "content": { "approved": true } })]).await;
+        let dialog = Wire::to(server.clone(), revision)
+            .await
+            .script([json!({ "action": "accept", "content": { "approved": true } })])
+            .await;
         assert_eq!((text(&dialog.end), server.effects.get()), (&*halt.to_string(), 0));
         assert!((started.elapsed().as_secs_f64() / 60.0 - minutes).abs() < 0.1);
         assert!(staging.approve(record(&dialog.questions[0]), &me()).await.is_err());
@@ -54,12 +64,26 @@ async fn a_denial_halts_and_a_refused_link_is_withdrawn() {
         let (dialogs, staging) = local();
         let server = Server::payment(&dialogs);
         let mut wire = Wire::to(server.clone(), revision).await;
-        let denied = wire.dialog(async |question| staging.deny(record(question), &me()).await.map(|()| action("accept")).unwrap()).await;
+        let denied = wire
+            .dialog(async |question| {
+                staging.deny(record(question), &me()).await.map(|()| action("accept")).unwrap()
+            })
+            .await;
         assert_eq!(text(&denied.end), Halt::Denied.to_string());
-        for (result, start) in [(action("decline"), "The person declined"), (action("cancel"), "The person cancelled"), (json!({}), "No valid answer")] {
+        for (result, start) in [
+            (action("decline"), "The person declined"),
+            (action("cancel"), "The person cancelled"),
+            (json!({}), "No valid answer"),
+        ] {
             let dialog = wire.dialog(async |_| result.clone()).await;
-            assert!(text(&dialog.end).starts_with(start) && dialog.questions.iter().all(|question| question["url"] == dialog.questions[0]["url"]));
-            assert!(matches!(staging.resolve(record(&dialog.questions[0]), &me()).await, Err(Error::Withdrawn)));
+            assert!(
+                text(&dialog.end).starts_with(start)
+                    && dialog.questions.iter().all(|question| question["url"] == dialog.questions[0]["url"])
+            );
+            assert!(matches!(
+                staging.resolve(record(&dialog.questions[0]), &me()).await,
+                Err(Error::Withdrawn)
+            ));
         }
         assert_eq!(server.effects.get(), 0);
     }
@@ -98,7 +122,10 @@ async fn a_retry_is_held_and_then_answered_with_the_same_nonce_and_no_handler() 
     let mut wire = Wire::to(server.clone(), NEWEST).await;
     let (first, started) = (wire.call(tool()).await, Instant::now());
     let held = wire.call(consent(&first)).await;
-    assert_eq!((held["result"].get("inputRequests"), started.elapsed(), server.runs.get()), (None, Duration::from_secs(45), 1));
+    assert_eq!(
+        (held["result"].get("inputRequests"), started.elapsed(), server.runs.get()),
+        (None, Duration::from_secs(45), 1)
+    );
 
     wire.start("tools/call", retry(&held, json!({}))).await;
     sleep(Duration::from_secs(10)).await;
@@ -112,7 +139,8 @@ async fn a_retry_is_held_and_then_answered_with_the_same_nonce_and_no_handler() 
 async fn a_held_reply_seals_the_answers_that_came_with_the_retry() {
     let (dialogs, staging) = local();
     let server = Server::new(&dialogs, async |ask: Ask, _| {
-        let (table, _) = tokio::try_join!(ask.form::<Table>("table", "m"), ask.approve("pay", "Pay", json!({})))?;
+        let (table, _) =
+            tokio::try_join!(ask.form::<Table>("table", "m"), ask.approve("pay", "Pay", json!({})))?;
         Ok::<_, Halt>(table.name)
     });
     let mut wire = Wire::to(server, NEWEST).await;
@@ -161,7 +189,9 @@ async fn a_decision_at_the_last_second_counts_and_a_later_one_does_not() {
 async fn a_decision_on_another_instance_is_noticed_within_a_second() {
     let store = std::sync::Arc::new(MemoryStore::new());
     let [here, there] = [store.clone(), store].map(|store| on_tokio_time(Staging::builder(store)));
-    let mut wire = Wire::to(Server::payment(&Dialogs::local_user().staging(here).pages_at(PAGES).unwrap()), NEWEST).await;
+    let mut wire =
+        Wire::to(Server::payment(&Dialogs::local_user().staging(here).pages_at(PAGES).unwrap()), NEWEST)
+            .await;
     let first = wire.call(tool()).await;
     wire.start("tools/call", consent(&first)).await;
     sleep(Duration::from_millis(3100)).await;
@@ -204,7 +234,11 @@ async fn changed_fields_need_a_new_approval_but_their_order_does_not() {
         ask.approve("pay", "Pay", fields[runs.get() - 1].clone()).await.map(|paid| paid.to_string())
     });
     let mut wire = Wire::to(server, NEWEST).await;
-    let dialog = wire.dialog(async |question| staging.approve(record(question), &me()).await.map(|()| action("accept")).unwrap()).await;
+    let dialog = wire
+        .dialog(async |question| {
+            staging.approve(record(question), &me()).await.map(|()| action("accept")).unwrap()
+        })
+        .await;
     assert_eq!((dialog.questions.len(), text(&dialog.end)), (2, r#"{"a":2,"b":1}"#));
 }
 

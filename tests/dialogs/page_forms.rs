@@ -25,9 +25,15 @@ fn starts_right(key: &SecretString) -> Result<(), &'static str> {
 
 fn connect(dialogs: &Dialogs) -> Server {
     Server::new(dialogs, async |ask: Ask, _| {
-        let connect = ask.page_with("key", "Connect", &Connect::page().suggest("password", "SECRET")?).await?;
+        let connect =
+            ask.page_with("key", "Connect", &Connect::page().suggest("password", "SECRET")?).await?;
         ask.confirm("keep", "Keep it?").await?;
-        Ok::<_, Halt>(format!("{} {:?} {}", connect.api_key.expose_secret() == "sk-SECRET", connect.password, connect.region))
+        Ok::<_, Halt>(format!(
+            "{} {:?} {}",
+            connect.api_key.expose_secret() == "sk-SECRET",
+            connect.password,
+            connect.region
+        ))
     })
 }
 
@@ -36,23 +42,49 @@ async fn a_secret_reaches_the_handler_and_nothing_else(database: &Database) {
     let dialogs = Dialogs::local_user().staging(database.staging().await).pages_at(PAGES).unwrap();
     let browser = Browser::new(&dialogs);
     let answer = if database.is_sqlite() { "CAST(answer AS TEXT)" } else { "convert_from(answer, 'UTF8')" };
-    let stored = async || database.texts(&format!("SELECT fields || COALESCE({answer}, '') FROM elicit_records")).await.concat();
+    let stored = async || {
+        database.texts(&format!("SELECT fields || COALESCE({answer}, '') FROM elicit_records")).await.concat()
+    };
     for revision in [MIDDLE, NEWEST] {
         let mut wire = Wire::to(connect(&dialogs), revision).await;
         let person = async |question: &Value| {
             if question["mode"] == "form" {
-                assert!(stored().await.contains("elicit.1.") && !stored().await.contains("SECRET") && !stored().await.contains("north"));
+                assert!(
+                    stored().await.contains("elicit.1.")
+                        && !stored().await.contains("SECRET")
+                        && !stored().await.contains("north")
+                );
                 return yes();
             }
-            let refused = browser.submit(record(question), "decision=approve&field.api_key=SECRET&field.password=SECRET&field.region=north").await;
-            assert_eq!((refused.status, refused.between("<p class=\"error\">", "<")), (422, vec!["Api key must start with sk-."]));
+            let refused = browser
+                .submit(
+                    record(question),
+                    "decision=approve&field.api_key=SECRET&field.password=SECRET&field.region=north",
+                )
+                .await;
+            assert_eq!(
+                (refused.status, refused.between("<p class=\"error\">", "<")),
+                (422, vec!["Api key must start with sk-."])
+            );
             assert!(!refused.html.contains("SECRET") && refused.html.contains("value=\"north\""));
             assert_eq!(refused.html.matches("<input type=\"password\"").count(), 2);
-            assert_eq!(browser.submit(record(question), "decision=approve&field.api_key=sk-SECRET&field.password=&field.region=north").await.heading(), (200, "Sent"));
+            assert_eq!(
+                browser
+                    .submit(
+                        record(question),
+                        "decision=approve&field.api_key=sk-SECRET&field.password=&field.region=north"
+                    )
+                    .await
+                    .heading(),
+                (200, "Sent")
+            );
             action("accept")
         };
         assert_eq!(text(&wire.dialog(person).await.end), "true None north");
-        assert!(!wire.heard.contains("SECRET") && !stored().await.contains("elicit.1."), "the answer is wiped when the dialog ends");
+        assert!(
+            !wire.heard.contains("SECRET") && !stored().await.contains("elicit.1."),
+            "the answer is wiped when the dialog ends"
+        );
     }
 }
 
@@ -60,9 +92,12 @@ async fn a_secret_reaches_the_handler_and_nothing_else(database: &Database) {
 async fn an_answer_that_only_the_handler_can_refuse_gets_a_new_link_three_times_in_all() {
     for revision in [MIDDLE, NEWEST] {
         let dialogs = local().0;
-        let (bad, good) = (json!({ "api_key": "x", "region": "r" }), json!({ "api_key": "sk-SECRET", "region": "r" }));
+        let (bad, good) =
+            (json!({ "api_key": "x", "region": "r" }), json!({ "api_key": "sk-SECRET", "region": "r" }));
         let client = Client::new(connect(&dialogs), revision).person(&dialogs, me()).confirm("keep");
-        let mut client = [&bad, &bad, &good, &bad, &bad, &bad].into_iter().fold(client, |client, content| client.submit("key", content.clone()));
+        let mut client = [&bad, &bad, &good, &bad, &bad, &bad]
+            .into_iter()
+            .fold(client, |client, content| client.submit("key", content.clone()));
         let call = client.call_tool("tool", json!({})).await;
         assert!(call.text() == "true None r" && call.questions[0].1["url"] != call.questions[1].1["url"]);
         assert!(client.call_tool("tool", json!({})).await.text().ends_with("`api_key` must start with sk-."));
@@ -98,11 +133,15 @@ struct Everything {
 /// The field's value as the handler got it, or else the errors on the page.
 async fn posted(field: &str, inputs: &str) -> Value {
     let dialogs = local().0;
-    let server = Server::new(&dialogs, async |ask: Ask, _| ask.page::<Everything>("all", "Fill in").await.map(|all| json!(all).to_string()));
+    let server = Server::new(&dialogs, async |ask: Ask, _| {
+        ask.page::<Everything>("all", "Fill in").await.map(|all| json!(all).to_string())
+    });
     let name = if field == "name" { "" } else { "field.name=n" };
     let mut errors = Value::Null;
     let person = async |question: &Value| {
-        let page = Browser::new(&dialogs).submit(record(question), &format!("decision=approve&{name}&{inputs}")).await;
+        let page = Browser::new(&dialogs)
+            .submit(record(question), &format!("decision=approve&{name}&{inputs}"))
+            .await;
         errors = page.between("<p class=\"error\">", "<").concat().into();
         action(if page.status == 200 { "accept" } else { "cancel" })
     };
@@ -122,7 +161,11 @@ async fn a_page_takes_input_as_browsers_send_it() {
         ("count", "field.count=", json!(2)),
         ("count", "field.count=1,000", json!("Count must be a whole number, in digits with no separators.")),
         ("price", "field.price=.5", json!(0.5)),
-        ("price", "field.price=NaN", json!("Price must be a number, with a point for decimals and no separators.")),
+        (
+            "price",
+            "field.price=NaN",
+            json!("Price must be a number, with a point for decimals and no separators."),
+        ),
         ("alerts", "", json!(false)),
         ("alerts", "field.alerts=on", json!(true)),
         ("day", "field.day=2027-03-14", json!("2027-03-14")),

@@ -27,8 +27,14 @@ async fn a_page_shows_every_field_as_staged_under_a_readable_label() {
     let (dialogs, staging) = local();
     let fields = r#"{"totalDue": 12.50, "big_id": 123456789012345678901234567890, "to": {"a@b.example": true, "tags": ["x", []]}, "memo": "", "note": null, "same": {"to": 1, "to_": 2}}"#;
     let page = Browser::new(&dialogs).get(&stage(&staging, "Pay", fields).await).await;
-    assert_eq!(page.between("<dt><bdi>", "<"), ["Total due", "Big id", "To", "a@b.example", "Tags", "1", "2", "Memo", "Note", "Same", "to", "to_"]);
-    assert_eq!(page.between("<dd><bdi>", "<"), ["12.50", "123456789012345678901234567890", "Yes", "x", "1", "2"]);
+    assert_eq!(
+        page.between("<dt><bdi>", "<"),
+        ["Total due", "Big id", "To", "a@b.example", "Tags", "1", "2", "Memo", "Note", "Same", "to", "to_"]
+    );
+    assert_eq!(
+        page.between("<dd><bdi>", "<"),
+        ["12.50", "123456789012345678901234567890", "Yes", "x", "1", "2"]
+    );
     assert_eq!(page.between("<dd><i>", "<"), ["none", "empty", "none"]);
     assert!(page.html.contains("It expires in 10 minutes, at 08:10 UTC."));
 }
@@ -37,7 +43,9 @@ async fn a_page_shows_every_field_as_staged_under_a_readable_label() {
 async fn staged_text_stays_text_and_nothing_in_it_is_invisible() {
     let (dialogs, staging) = local();
     let long = "y".repeat(50_000);
-    let fields = format!(r#"{{"<i onclick=\"a\">": "<script>a</script>", "to": "a\u202eb\u0000\u200b\nc", "long": "{long}"}}"#);
+    let fields = format!(
+        r#"{{"<i onclick=\"a\">": "<script>a</script>", "to": "a\u202eb\u0000\u200b\nc", "long": "{long}"}}"#
+    );
     let page = Browser::new(&dialogs).get(&stage(&staging, "<img src=a>\u{2066}", &fields).await).await;
     assert!(["<script", "<img", "<i on", "<b>", "\u{2066}"].iter().all(|markup| !page.html.contains(markup)));
     assert_eq!(page.between("<dd><bdi>", "</bdi>")[1..], ["a[U+202E]b[U+0000][U+200B]↵\nc", &long]);
@@ -46,11 +54,22 @@ async fn staged_text_stays_text_and_nothing_in_it_is_invisible() {
 #[tokio::test]
 async fn every_response_forbids_framing_caching_scripts_and_outside_referrers() {
     let (browser, _, record) = pending().await;
-    for page in [browser.get(&record).await, browser.get("unknown").await, browser.send(Request::get("/"), &record, String::new()).await] {
+    for page in [
+        browser.get(&record).await,
+        browser.get("unknown").await,
+        browser.send(Request::get("/"), &record, String::new()).await,
+    ] {
         let header = |name| page.headers[name].to_str().unwrap();
-        assert_eq!([header("x-frame-options"), header("cache-control"), header("referrer-policy")], ["DENY", "no-store", "same-origin"]);
+        assert_eq!(
+            [header("x-frame-options"), header("cache-control"), header("referrer-policy")],
+            ["DENY", "no-store", "same-origin"]
+        );
         let policy = header("content-security-policy");
-        assert!(policy.starts_with("default-src 'none'") && policy.contains("frame-ancestors 'none'") && !policy.contains("script"));
+        assert!(
+            policy.starts_with("default-src 'none'")
+                && policy.contains("frame-ancestors 'none'")
+                && !policy.contains("script")
+        );
     }
 }
 
@@ -79,15 +98,29 @@ async fn a_wrong_user_token_origin_or_size_changes_nothing_and_sees_no_field() {
         (vec![("cookie", "me"), ("origin", own)], format!("token={other_token}&decision=approve"), 403),
         (vec![("cookie", "me"), ("origin", own)], format!("token={token}"), 403),
         (vec![("cookie", "me"), ("origin", own)], format!("{good}&decision=deny"), 403),
-        (vec![("cookie", "me"), ("origin", own)], format!("{good:&<0$}", 60_000) + &"&".repeat(262_145 - 60_000), 413),
+        (
+            vec![("cookie", "me"), ("origin", own)],
+            format!("{good:&<0$}", 60_000) + &"&".repeat(262_145 - 60_000),
+            413,
+        ),
         (vec![("cookie", "me"), ("origin", own)], good.clone() + &"&".repeat(64 << 20), 413),
     ];
     for (headers, body, status) in cases {
-        let page = browser.send(headers.iter().fold(Request::post("/"), |request, (name, value)| request.header(*name, *value)), &record, body).await;
+        let page = browser
+            .send(
+                headers
+                    .iter()
+                    .fold(Request::post("/"), |request, (name, value)| request.header(*name, *value)),
+                &record,
+                body,
+            )
+            .await;
         assert!(page.status == status && !page.html.contains("FIELD"), "{headers:?}");
     }
     let foreign = browser.send(Request::get("/").header("cookie", "stranger"), &record, String::new()).await;
-    assert!(foreign.heading() == (403, "This link is for another account") && !foreign.html.contains("FIELD"));
+    assert!(
+        foreign.heading() == (403, "This link is for another account") && !foreign.html.contains("FIELD")
+    );
     browser.get(&format!("{record}?{good}")).await;
     assert_eq!(staging.status(&record, &me()).await.unwrap(), Status::Pending);
 
@@ -101,7 +134,11 @@ async fn each_dead_end_has_its_own_page() {
     let probe = Probe::new();
     let staging = crate::server::on_tokio_time(probe.builder().sweep_interval(Duration::from_hours(1)));
     let browser = Browser::new(&Dialogs::local_user().staging(staging.clone()).pages_at(PAGES).unwrap());
-    let [denied, withdrawn, expired] = [stage(&staging, "a", "{}").await, stage(&staging, "a", "{}").await, stage(&staging, "a", "{}").await];
+    let [denied, withdrawn, expired] = [
+        stage(&staging, "a", "{}").await,
+        stage(&staging, "a", "{}").await,
+        stage(&staging, "a", "{}").await,
+    ];
     let hosts = staging.stage(&me(), "a", Fields::from_json("{}").unwrap()).await.unwrap().id;
 
     assert_eq!(browser.submit(&denied, "decision=deny").await.heading(), (200, "Denied"));
@@ -122,8 +159,15 @@ fn addresses_that_cannot_work_are_refused_at_the_start() {
     let pages = |dialogs: &Dialogs, login| Pages::new(dialogs, login, |_| async { None });
     assert_eq!(pages(&Dialogs::local_user(), "/login").router::<()>().unwrap_err(), PagesError::NoAddress);
     assert_eq!(pages(&local().0, "login").router::<()>().unwrap_err(), PagesError::BadAddress("login"));
-    assert_eq!(pages(&local().0, "/login").logo("/a b.png").router::<()>().unwrap_err(), PagesError::BadAddress("logo"));
-    for (url, flaw) in [("http://bank.example", UrlFlaw::Insecure), ("https://bank.example/?a", UrlFlaw::NotABase), ("/pages", UrlFlaw::Malformed)] {
+    assert_eq!(
+        pages(&local().0, "/login").logo("/a b.png").router::<()>().unwrap_err(),
+        PagesError::BadAddress("logo")
+    );
+    for (url, flaw) in [
+        ("http://bank.example", UrlFlaw::Insecure),
+        ("https://bank.example/?a", UrlFlaw::NotABase),
+        ("/pages", UrlFlaw::Malformed),
+    ] {
         assert_eq!(Dialogs::local_user().pages_at(url).unwrap_err(), flaw);
     }
 }

@@ -50,7 +50,10 @@ async fn a_recorded_answer_beats_a_resent_one() {
     let mut wire = Wire::to(Server::booking(&local().0), NEWEST).await;
     let first = wire.call(tool()).await;
     let second = wire.call(retry(&first, json!({ "table": table("Ada", 2) }))).await;
-    assert_eq!(text(&wire.call(retry(&second, json!({ "table": table("Eve", 12), "sure": yes() }))).await), "Ada for 2");
+    assert_eq!(
+        text(&wire.call(retry(&second, json!({ "table": table("Eve", 12), "sure": yes() }))).await),
+        "Ada for 2"
+    );
 }
 
 #[tokio::test]
@@ -63,7 +66,10 @@ async fn a_refusal_is_recorded_and_never_asked_again() {
     let first = wire.call(tool()).await;
     let second = wire.call(retry(&first, json!({ "extra": action("decline") }))).await;
     assert_eq!(keys(&second), ["sure"]);
-    assert_eq!(text(&wire.call(retry(&second, json!({ "extra": yes(), "sure": yes() }))).await), "Err(Declined)");
+    assert_eq!(
+        text(&wire.call(retry(&second, json!({ "extra": yes(), "sure": yes() }))).await),
+        "Err(Declined)"
+    );
 }
 
 #[tokio::test]
@@ -94,7 +100,9 @@ async fn a_changed_schema_is_a_changed_question() {
     use elicit_runtime::Elicit;
     let server = Server::new(&local().0, async |ask: Ask, runs: Count| {
         runs.add();
-        ask.form_with("table", "m", &Table::form().suggest("guests", runs.get().min(2))?).await.map(|table| table.name)
+        ask.form_with("table", "m", &Table::form().suggest("guests", runs.get().min(2))?)
+            .await
+            .map(|table| table.name)
     });
     assert_eq!(Wire::to(server, NEWEST).await.dialog(async |_| table("Ada", 2)).await.questions.len(), 2);
 }

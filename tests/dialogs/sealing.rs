@@ -9,7 +9,10 @@ fn the_first_key_seals_and_any_key_opens() {
     for ring in [ring, new.clone().or(&[1; 32])] {
         assert_eq!(ring.open(b"c", &old.seal(b"c", b"m").unwrap()).unwrap(), b"m");
         let sealed = ring.seal(b"c", b"m").unwrap();
-        assert_eq!((new.open(b"c", &sealed), old.open(b"c", &sealed)), (Ok(b"m".to_vec()), Err(Error::Forged)));
+        assert_eq!(
+            (new.open(b"c", &sealed), old.open(b"c", &sealed)),
+            (Ok(b"m".to_vec()), Err(Error::Forged))
+        );
         assert_eq!(ring.open(b"other", &sealed), Err(Error::Forged));
         assert_ne!(sealed, ring.seal(b"c", b"m").unwrap());
     }

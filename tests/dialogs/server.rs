@@ -31,7 +31,10 @@ pub(crate) fn table(name: &str, guests: u8) -> Value {
 /// Settings whose clock is Tokio's, which a test can pause.
 pub(crate) fn on_tokio_time(builder: Builder) -> Staging {
     let start = Instant::now();
-    builder.clock(move || 1_800_000_000_000 + u64::try_from(start.elapsed().as_millis()).unwrap()).build().unwrap()
+    builder
+        .clock(move || 1_800_000_000_000 + u64::try_from(start.elapsed().as_millis()).unwrap())
+        .build()
+        .unwrap()
 }
 
 /// Dialogs of the local user, with pages, and their staging.
@@ -73,7 +76,10 @@ pub(crate) struct Server {
 }
 
 impl Server {
-    pub(crate) fn new<F, R>(dialogs: &Dialogs, handler: impl Fn(Ask, Count) -> F + Clone + Send + Sync + 'static) -> Self
+    pub(crate) fn new<F, R>(
+        dialogs: &Dialogs,
+        handler: impl Fn(Ask, Count) -> F + Clone + Send + Sync + 'static,
+    ) -> Self
     where
         F: Future<Output = R> + Send + 'static,
         R: IntoCallToolResult + Send + 'static,
@@ -116,9 +122,15 @@ impl Server {
 }
 
 impl ServerHandler for Server {
-    async fn call_tool(&self, request: CallToolRequestParams, mut context: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        mut context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
         if let Some(bearer) = self.bearer {
-            context.extensions.insert(Request::post("/").header("authorization", bearer).body(()).unwrap().into_parts().0);
+            context
+                .extensions
+                .insert(Request::post("/").header("authorization", bearer).body(()).unwrap().into_parts().0);
         }
         self.tools.call(ToolCallContext::new(self, request, context)).await
     }

@@ -37,9 +37,13 @@ async fn a_forged_cut_or_oversized_state_gets_one_error_and_spends_nothing() {
     let mut wire = Wire::to(server.clone(), NEWEST).await;
     let call = last_call(&mut wire, tool()).await;
     let state = call["requestState"].as_str().unwrap();
-    let altered = (0..state.len()).map(|at| format!("{}{}{}", &state[..at], if &state[at..=at] == "A" { "B" } else { "A" }, &state[at + 1..]));
+    let altered = (0..state.len()).map(|at| {
+        format!("{}{}{}", &state[..at], if &state[at..=at] == "A" { "B" } else { "A" }, &state[at + 1..])
+    });
     let cut = (0..state.len()).map(|length| state[..length].to_owned());
-    for bad in altered.chain(cut).chain([format!("{state}A"), format!("{state}{}", "A".repeat(MAX_SEALED_BYTES))]) {
+    for bad in
+        altered.chain(cut).chain([format!("{state}A"), format!("{state}{}", "A".repeat(MAX_SEALED_BYTES))])
+    {
         assert_eq!(wire.call(with(&call, "requestState", bad)).await["error"], refused());
     }
     assert_eq!((server.runs.get(), text(&wire.call(call).await)), (2, "Ada for 4"));
@@ -48,12 +52,24 @@ async fn a_forged_cut_or_oversized_state_gets_one_error_and_spends_nothing() {
 #[tokio::test]
 async fn a_state_is_bound_to_its_target_and_to_its_arguments_however_written() {
     let mut wire = Wire::to(Server::booking(&local().0), NEWEST).await;
-    let call = last_call(&mut wire, json!({ "name": "tool", "arguments": { "a": 1, "b": [{ "x": "y", "z": null }] } })).await;
+    let call = last_call(
+        &mut wire,
+        json!({ "name": "tool", "arguments": { "a": 1, "b": [{ "x": "y", "z": null }] } }),
+    )
+    .await;
     assert_eq!(wire.call(with(&call, "name", "twin")).await["error"], refused());
-    for other in [json!({}), json!({ "a": "1", "b": [{ "x": "y", "z": null }] }), json!({ "a": 1.5, "b": [{ "x": "y", "z": null }] }), json!({ "a": 1, "b": [{ "x": "y" }] })] {
+    for other in [
+        json!({}),
+        json!({ "a": "1", "b": [{ "x": "y", "z": null }] }),
+        json!({ "a": 1.5, "b": [{ "x": "y", "z": null }] }),
+        json!({ "a": 1, "b": [{ "x": "y" }] }),
+    ] {
         assert_eq!(wire.call(with(&call, "arguments", other)).await["error"], refused());
     }
-    assert_eq!(text(&wire.call(with(&call, "arguments", json!({ "b": [{ "z": null, "x": "y" }], "a": 1.0 }))).await), "Ada for 4");
+    assert_eq!(
+        text(&wire.call(with(&call, "arguments", json!({ "b": [{ "z": null, "x": "y" }], "a": 1.0 }))).await),
+        "Ada for 4"
+    );
 }
 
 fn by_bearer(request: &Parts) -> Option<Identity> {
@@ -67,9 +83,15 @@ async fn a_state_is_bound_to_its_principal_and_oauth_client() {
     let mut wire = Wire::to(server.over_http("owner via app"), NEWEST).await;
     let call = last_call(&mut wire, tool()).await;
     for other in ["stranger via app", "owner via other", "nobody"] {
-        assert_eq!(Wire::to(server.over_http(other), NEWEST).await.call(call.clone()).await["error"], refused());
+        assert_eq!(
+            Wire::to(server.over_http(other), NEWEST).await.call(call.clone()).await["error"],
+            refused()
+        );
     }
-    assert_eq!(Wire::to(Server::booking(&Dialogs::anonymous()), NEWEST).await.call(call.clone()).await["error"], refused());
+    assert_eq!(
+        Wire::to(Server::booking(&Dialogs::anonymous()), NEWEST).await.call(call.clone()).await["error"],
+        refused()
+    );
     assert_eq!(text(&wire.call(call).await), "Ada for 4");
 }
 
@@ -83,7 +105,13 @@ async fn the_host_must_say_who_the_caller_is() {
         (Server::payment(&Dialogs::local_user()), "call `Dialogs::pages_at`"),
     ];
     for (server, message) in cases {
-        assert!(Wire::to(server, NEWEST).await.call(tool()).await["error"]["message"].as_str().unwrap().contains(message), "{message}");
+        assert!(
+            Wire::to(server, NEWEST).await.call(tool()).await["error"]["message"]
+                .as_str()
+                .unwrap()
+                .contains(message),
+            "{message}"
+        );
     }
 }
 
@@ -106,12 +134,17 @@ async fn a_state_does_not_open_beside_another_store_in_which_it_is_unspent() {
 async fn a_state_expires_and_no_retry_moves_the_deadline() {
     let dialogs = local().0.deadline(Duration::from_mins(15));
     let mut wire = Wire::to(Server::booking(&dialogs), NEWEST).await;
-    for (first_wait, second_wait, completes) in [(0, 599, true), (0, 600, false), (599, 300, true), (599, 301, false)] {
+    for (first_wait, second_wait, completes) in
+        [(0, 599, true), (0, 600, false), (599, 300, true), (599, 301, false)]
+    {
         let first = wire.call(tool()).await;
         tokio::time::sleep(Duration::from_secs(first_wait)).await;
         let second = wire.call(retry(&first, json!({ "table": table("Ada", 4) }))).await;
         tokio::time::sleep(Duration::from_secs(second_wait)).await;
-        assert_eq!(wire.call(retry(&second, json!({ "sure": yes() }))).await["error"], if completes { Value::Null } else { refused() });
+        assert_eq!(
+            wire.call(retry(&second, json!({ "sure": yes() }))).await["error"],
+            if completes { Value::Null } else { refused() }
+        );
     }
 }
 
@@ -126,7 +159,10 @@ async fn of_a_hundred_replays_one_runs_and_the_rest_are_told_so() {
     for _ in 0..100 {
         wire.next().await;
     }
-    assert_eq!((server.effects.get(), wire.heard.matches("already used, and the call may have completed").count()), (1, 99));
+    assert_eq!(
+        (server.effects.get(), wire.heard.matches("already used, and the call may have completed").count()),
+        (1, 99)
+    );
 }
 
 #[tokio::test]
@@ -157,12 +193,18 @@ async fn abandoned_dialogs_leave_nothing_in_the_store_after_the_deadline() {
     (limits.nonces, limits.records) = (1, 1);
     let staging = on_tokio_time(Staging::builder(MemoryStore::new()).limits(limits));
     let dialogs = Dialogs::local_user().staging(staging).pages_at("https://a.example").unwrap();
-    let (mut booking, mut payment) = (Wire::to(Server::booking(&dialogs), NEWEST).await, Wire::to(Server::payment(&dialogs), NEWEST).await);
+    let (mut booking, mut payment) = (
+        Wire::to(Server::booking(&dialogs), NEWEST).await,
+        Wire::to(Server::payment(&dialogs), NEWEST).await,
+    );
     for _ in 0..2 {
         let call = last_call(&mut booking, tool()).await;
         assert_eq!(keys(&payment.call(tool()).await), ["pay"]);
         // Those two have filled the store.
-        assert_eq!([&booking.call(call).await["error"]["code"], &payment.call(tool()).await["error"]["code"]], [-32603; 2]);
+        assert_eq!(
+            [&booking.call(call).await["error"]["code"], &payment.call(tool()).await["error"]["code"]],
+            [-32603; 2]
+        );
         tokio::time::sleep(Duration::from_mins(66)).await;
     }
 }
@@ -178,7 +220,10 @@ async fn a_state_hides_its_answers_and_has_a_limit() {
     let mut wire = Wire::to(server, NEWEST).await;
     assert_eq!(text(&wire.dialog(async |_| table(&"SECRET".repeat(160_000), 2)).await.end), "done");
     assert!(!wire.heard.contains("SECRET") && !wire.heard.contains("U0VDUkVU"));
-    assert!(text(&wire.dialog(async |_| table(&"SECRET".repeat(170_000), 2)).await.end).contains("too large together"));
+    assert!(
+        text(&wire.dialog(async |_| table(&"SECRET".repeat(170_000), 2)).await.end)
+            .contains("too large together")
+    );
 }
 
 #[tokio::test]

@@ -30,15 +30,31 @@ impl Wire {
         Self::declaring(server, revision, json!({ "elicitation": { "form": {}, "url": {} } })).await
     }
 
-    pub(crate) async fn declaring(server: impl ServerHandler, revision: Revision, capabilities: Value) -> Self {
+    pub(crate) async fn declaring(
+        server: impl ServerHandler,
+        revision: Revision,
+        capabilities: Value,
+    ) -> Self {
         let (ours, theirs) = tokio::io::duplex(8 << 20);
         tokio::spawn(async { server.serve(theirs).await.unwrap().waiting().await });
         let (reader, writer) = tokio::io::split(ours);
         Self::over(Box::new(reader), Box::new(writer), revision, capabilities).await
     }
 
-    pub(crate) async fn over(reader: Box<dyn AsyncRead + Send + Unpin>, writer: Box<dyn AsyncWrite + Send + Unpin>, revision: Revision, capabilities: Value) -> Self {
-        let mut wire = Self { reader: BufReader::new(reader).lines(), writer, revision, capabilities, id: 0, heard: String::new() };
+    pub(crate) async fn over(
+        reader: Box<dyn AsyncRead + Send + Unpin>,
+        writer: Box<dyn AsyncWrite + Send + Unpin>,
+        revision: Revision,
+        capabilities: Value,
+    ) -> Self {
+        let mut wire = Self {
+            reader: BufReader::new(reader).lines(),
+            writer,
+            revision,
+            capabilities,
+            id: 0,
+            heard: String::new(),
+        };
         if revision < NEWEST {
             let info = json!({ "name": "test", "version": "0" });
             wire.start("initialize", json!({ "protocolVersion": revision.as_str(), "capabilities": wire.capabilities, "clientInfo": info })).await;
@@ -92,7 +108,12 @@ impl Wire {
         self.dialog_of("tools/call", tool(), person).await
     }
 
-    pub(crate) async fn dialog_of(&mut self, method: &str, params: Value, mut person: impl AsyncFnMut(&Value) -> Value) -> Dialog {
+    pub(crate) async fn dialog_of(
+        &mut self,
+        method: &str,
+        params: Value,
+        mut person: impl AsyncFnMut(&Value) -> Value,
+    ) -> Dialog {
         let mut questions = Vec::new();
         self.start(method, params.clone()).await;
         loop {
@@ -117,7 +138,8 @@ impl Wire {
     /// Like [`dialog`](Self::dialog), with these results in turn.
     pub(crate) async fn script(&mut self, results: impl IntoIterator<Item = Value>) -> Dialog {
         let mut results = results.into_iter();
-        self.dialog(async |question| results.next().unwrap_or_else(|| panic!("no result for {question}"))).await
+        self.dialog(async |question| results.next().unwrap_or_else(|| panic!("no result for {question}")))
+            .await
     }
 }
 

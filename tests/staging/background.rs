@@ -44,12 +44,7 @@ async fn sweepers_of_many_instances_remove_only_what_has_expired(database: &Data
     let mut fleet = Vec::new();
     for _ in 0..4 {
         let builder = database.builder().await.clock(clock.reader());
-        fleet.push(
-            builder
-                .sweep_interval(Duration::from_millis(20))
-                .build()
-                .unwrap(),
-        );
+        fleet.push(builder.sweep_interval(Duration::from_millis(20)).build().unwrap());
     }
     for staging in fleet.iter().cycle().take(60) {
         host_record(staging).await;
@@ -70,11 +65,7 @@ async fn background_tasks_stop_with_the_last_clone() {
     let probe = Probe::new();
     let staging = probe.staging();
     let id = approval(&staging).await;
-    assert!(
-        timeout(MINUTE / 60, staging.wait(id, &owner()))
-            .await
-            .is_err()
-    );
+    assert!(timeout(MINUTE / 60, staging.wait(id, &owner())).await.is_err());
     let clone = staging.clone();
     drop(staging);
     probe.take_calls();

@@ -20,11 +20,7 @@ pub(crate) async fn load(staging: &Staging, report: impl Fn(String)) {
         report(format!("stage {host}"));
         let approval = staging.stage_approval(&owner, "pay", fields()).await?.id;
         let nonce = u128::from_be_bytes(Nonce::random()?.into());
-        for order in [
-            format!("consume {host}"),
-            format!("approve {approval}"),
-            format!("claim {nonce}"),
-        ] {
+        for order in [format!("consume {host}"), format!("approve {approval}"), format!("claim {nonce}")] {
             obey(staging, &order).await?;
             report(order);
         }

@@ -13,8 +13,7 @@ async fn dump(database: &Database) -> String {
     let mut rows = Vec::new();
     for table in tables(database).await {
         let row = if database.is_sqlite() {
-            let columns =
-                format!("SELECT 'quote(' || name || ')' FROM pragma_table_info('{table}')");
+            let columns = format!("SELECT 'quote(' || name || ')' FROM pragma_table_info('{table}')");
             database.texts(&columns).await.join(" || ',' || ")
         } else {
             format!("{table}::text")
@@ -56,14 +55,9 @@ fn hex(bytes: &[u8]) -> String {
 
 /// The first 12 of the random bytes that an id spells in base64url.
 fn first_bytes(id: &str) -> Vec<u8> {
-    let alphabet = ('A'..='Z')
-        .chain('a'..='z')
-        .chain('0'..='9')
-        .chain(['-', '_']);
+    let alphabet = ('A'..='Z').chain('a'..='z').chain('0'..='9').chain(['-', '_']);
     let value = |digit| alphabet.clone().position(|c| c == digit).unwrap() as u128;
-    let bits = id[..16]
-        .chars()
-        .fold(0, |bits, digit| bits << 6 | value(digit));
+    let bits = id[..16].chars().fold(0, |bits, digit| bits << 6 | value(digit));
     bits.to_be_bytes()[4..].to_vec()
 }
 
@@ -76,12 +70,7 @@ async fn instances_that_start_at_once_agree_on_one_store(database: &Database) {
     }
     let id = database.staging().await.store_id().await.unwrap();
     assert_eq!(instances.join_all().await, [id; 8]);
-    let expected = [
-        "elicit_meta",
-        "elicit_nonces",
-        "elicit_records",
-        "elicit_usage",
-    ];
+    let expected = ["elicit_meta", "elicit_nonces", "elicit_records", "elicit_usage"];
     assert_eq!(tables(database).await, expected);
 }
 
@@ -98,35 +87,21 @@ async fn separate_stores_have_separate_ids() {
 on_stores!(a_newer_format_is_refused_and_left_untouched: sqlite, postgres);
 async fn a_newer_format_is_refused_and_left_untouched(database: &Database) {
     let staging = database.staging().await;
-    staging
-        .resolve(host_record(&staging).await, &owner())
-        .await
-        .unwrap();
+    staging.resolve(host_record(&staging).await, &owner()).await.unwrap();
     drop(staging);
     database.execute("UPDATE elicit_meta SET version = 2").await;
     database.execute("DROP TABLE elicit_nonces").await;
     let before = (tables(database).await, dump(database).await);
 
     let refusal = database.open().await.err();
-    assert!(matches!(
-        refusal,
-        Some(OpenError::NewerFormat {
-            found: 2,
-            supported: 1
-        })
-    ));
+    assert!(matches!(refusal, Some(OpenError::NewerFormat { found: 2, supported: 1 })));
     assert_eq!((tables(database).await, dump(database).await), before);
 }
 
 on_stores!(a_migration_that_fails_leaves_nothing_behind: sqlite, postgres);
 async fn a_migration_that_fails_leaves_nothing_behind(database: &Database) {
-    database
-        .execute("CREATE TABLE elicit_usage (theirs TEXT)")
-        .await;
-    assert!(matches!(
-        database.open().await.err(),
-        Some(OpenError::Unavailable(_))
-    ));
+    database.execute("CREATE TABLE elicit_usage (theirs TEXT)").await;
+    assert!(matches!(database.open().await.err(), Some(OpenError::Unavailable(_))));
     assert_eq!(tables(database).await, ["elicit_usage"]);
 }
 

@@ -21,22 +21,12 @@ async fn typed_fields_come_back_bit_for_bit(database: &Database) {
     let staging = database.staging().await;
     let doubles = vec(num::f64::ANY, 200);
     let singles = vec(num::f32::ANY, 200);
-    let strategy = (
-        doubles,
-        singles,
-        any::<(i64, u64, i128, u128)>(),
-        any::<Vec<char>>(),
-    );
+    let strategy = (doubles, singles, any::<(i64, u64, i128, u128)>(), any::<Vec<char>>());
     for (mut doubles, mut singles, integers, text) in samples(&strategy, 20) {
         doubles.retain(|number| number.is_finite());
         singles.retain(|number| number.is_finite());
         let text = text.into_iter().chain(['\0']).collect();
-        let values = Values {
-            doubles,
-            singles,
-            integers,
-            text,
-        };
+        let values = Values { doubles, singles, integers, text };
 
         let fields = Fields::new(&values).unwrap();
         let id = staging.stage(&owner(), "pay", fields).await.unwrap().id;

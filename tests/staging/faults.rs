@@ -23,18 +23,8 @@ async fn every_operation_on_a_broken_store_fails_with_a_source_within_the_timeou
             async { staging.resolve(&id, &owner).await.err() },
             async { staging.status(&id, &owner).await.err() },
             async { staging.approve(&id, &owner).await.err() },
-            async {
-                staging
-                    .redeem(&id, &owner, DialogId::from([0; 16]), 0)
-                    .await
-                    .err()
-            },
-            async {
-                staging
-                    .claim_nonce(Nonce::from([0; 16]), Caller::Known, u64::MAX)
-                    .await
-                    .err()
-            },
+            async { staging.redeem(&id, &owner, DialogId::from([0; 16]), 0).await.err() },
+            async { staging.claim_nonce(Nonce::from([0; 16]), Caller::Known, u64::MAX).await.err() },
             async { staging.store_id().await.err() },
         );
         assert_eq!(started.elapsed(), Duration::from_secs(seconds));
@@ -50,24 +40,15 @@ async fn every_operation_on_a_broken_store_fails_with_a_source_within_the_timeou
 async fn staging_and_consuming_call_the_store_once_each_and_its_id_is_asked_for_once() {
     let probe = Probe::new();
     let staging = probe.staging();
-    staging
-        .consume(host_record(&staging).await, &owner())
-        .await
-        .unwrap();
-    assert_eq!(
-        staging.store_id().await.unwrap(),
-        staging.store_id().await.unwrap()
-    );
+    staging.consume(host_record(&staging).await, &owner()).await.unwrap();
+    assert_eq!(staging.store_id().await.unwrap(), staging.store_id().await.unwrap());
     assert_eq!(probe.take_calls(), ["insert", "compare_and_set", "id"]);
 }
 
 on_stores!(a_write_that_timed_out_behind_a_lock_is_not_applied_later: sqlite, postgres);
 async fn a_write_that_timed_out_behind_a_lock_is_not_applied_later(database: &Database) {
     let patient = database.staging().await;
-    let hasty = database
-        .builder()
-        .await
-        .store_timeout(Duration::from_millis(100));
+    let hasty = database.builder().await.store_timeout(Duration::from_millis(100));
     let (hasty, id) = (hasty.build().unwrap(), approval(&patient).await);
     let refused = async {
         refuses!(hasty.approve(&id, &owner()), Error::Unavailable(_));
@@ -89,10 +70,7 @@ async fn a_write_that_timed_out_behind_a_lock_is_not_applied_later(database: &Da
     }
     // Long enough for the abandoned statement to get the lock.
     tokio::time::sleep(Duration::from_millis(300)).await;
-    assert_eq!(
-        patient.status(&id, &owner()).await.unwrap(),
-        Status::Pending
-    );
+    assert_eq!(patient.status(&id, &owner()).await.unwrap(), Status::Pending);
 }
 
 #[tokio::test]
@@ -106,26 +84,16 @@ async fn a_sqlite_file_that_cannot_grow_refuses_an_answer_and_leaves_the_page_pe
     let (staging, owner) = (database.staging().await, owner());
     let form = Fields::from_json("{}").unwrap();
     let id = staging.stage_page(&owner, "log in", form).await.unwrap().id;
-    refuses!(
-        staging.submit(&id, &owner, "x".repeat(100_000)),
-        Error::Unavailable(_)
-    );
+    refuses!(staging.submit(&id, &owner, "x".repeat(100_000)), Error::Unavailable(_));
     assert_eq!(staging.status(&id, &owner).await.unwrap(), Status::Pending);
 }
 
 on_stores!(a_damaged_row_is_a_store_fault: sqlite, postgres);
 async fn a_damaged_row_is_a_store_fault(database: &Database) {
     let staging = database.staging().await;
-    for damage in [
-        "state = 99",
-        "kind = 0",
-        "subject_hash = 'x'",
-        "expires_at_ms = -1",
-    ] {
+    for damage in ["state = 99", "kind = 0", "subject_hash = 'x'", "expires_at_ms = -1"] {
         let id = host_record(&staging).await;
-        database
-            .execute(&format!("UPDATE elicit_records SET {damage}"))
-            .await;
+        database.execute(&format!("UPDATE elicit_records SET {damage}")).await;
         refuses!(staging.consume(&id, &owner()), Error::Unavailable(_));
     }
 }

@@ -13,8 +13,7 @@ use crate::support::person;
 async fn transitions_and_refusals_are_logged_without_values_ids_or_principals() {
     let file = Arc::new(tempfile::tempfile().unwrap());
     let subscriber = tracing_subscriber::fmt().with_max_level(tracing::Level::TRACE);
-    let _default =
-        tracing::subscriber::set_default(subscriber.with_writer(Arc::clone(&file)).finish());
+    let _default = tracing::subscriber::set_default(subscriber.with_writer(Arc::clone(&file)).finish());
     // While there is only one subscriber, another test's thread could cache "no interest" for ours.
     let _second = tracing::Dispatch::new(tracing::subscriber::NoSubscriber::new());
 
@@ -22,18 +21,9 @@ async fn transitions_and_refusals_are_logged_without_values_ids_or_principals() 
     let fields = Fields::from_json(r#"{"secret-key":"secret-value"}"#).unwrap();
     let staged = staging.stage_page(&owner, "act", fields).await.unwrap();
     let (id, dialog) = (&staged.id, DialogId::random().unwrap());
-    staging
-        .deny(id, &person("secret-stranger"))
-        .await
-        .unwrap_err();
-    staging
-        .resolve("secret-malformed-id", &owner)
-        .await
-        .unwrap_err();
-    staging
-        .submit(id, &owner, "secret-answer".into())
-        .await
-        .unwrap();
+    staging.deny(id, &person("secret-stranger")).await.unwrap_err();
+    staging.resolve("secret-malformed-id", &owner).await.unwrap_err();
+    staging.submit(id, &owner, "secret-answer".into()).await.unwrap();
     let redeemed = staging.redeem(id, &owner, dialog, 0).await.unwrap();
     staging.withdraw(id, &owner).await.unwrap_err();
 

@@ -48,9 +48,8 @@ async fn fill(database: &Database, staging: &Staging, count: u32) {
         Backend::Sqlite(_) => ("randomblob(32)", "lower(hex(randomblob(32)))"),
         Backend::Postgres(_) => ("sha256(int4send(n))", "encode(sha256(int4send(-n)), 'hex')"),
     };
-    let numbers = format!(
-        "WITH RECURSIVE s (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < {count})"
-    );
+    let numbers =
+        format!("WITH RECURSIVE s (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < {count})");
     let (expiry, json) = (staging.now() + 3_600_000, fields().into_json());
     let mut statements = vec![
         format!(
@@ -78,33 +77,14 @@ async fn fill(database: &Database, staging: &Staging, count: u32) {
 
 async fn use_once(staging: &Staging, times: &mut Times) {
     let (owner, dialog) = (&owner(), DialogId::random().unwrap());
-    let id = times
-        .of("stage", staging.stage(owner, "pay", fields()))
-        .await
-        .unwrap()
-        .id;
-    times
-        .of("resolve", staging.resolve(&id, owner))
-        .await
-        .unwrap();
-    times
-        .of("consume", staging.consume(&id, owner))
-        .await
-        .unwrap();
+    let id = times.of("stage", staging.stage(owner, "pay", fields())).await.unwrap().id;
+    times.of("resolve", staging.resolve(&id, owner)).await.unwrap();
+    times.of("consume", staging.consume(&id, owner)).await.unwrap();
     let id = approval(staging).await;
-    times
-        .of("approve", staging.approve(&id, owner))
-        .await
-        .unwrap();
-    times
-        .of("redeem", staging.redeem(&id, owner, dialog, 0))
-        .await
-        .unwrap();
+    times.of("approve", staging.approve(&id, owner)).await.unwrap();
+    times.of("redeem", staging.redeem(&id, owner, dialog, 0)).await.unwrap();
     let unknown = format!("{:042}A", u128::from_be_bytes(nonce().into()));
-    times
-        .of("unknown id", staging.resolve(unknown, owner))
-        .await
-        .unwrap_err();
+    times.of("unknown id", staging.resolve(unknown, owner)).await.unwrap_err();
     let claim = staging.claim_nonce(nonce(), Caller::Known, staging.now() + 3_600_000);
     times.of("claim_nonce", claim).await.unwrap();
 }
@@ -112,12 +92,7 @@ async fn use_once(staging: &Staging, times: &mut Times) {
 fn resident_bytes() -> u64 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap();
     let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
-    line.unwrap()
-        .trim_end_matches("kB")
-        .trim()
-        .parse::<u64>()
-        .unwrap()
-        * 1024
+    line.unwrap().trim_end_matches("kB").trim().parse::<u64>().unwrap() * 1024
 }
 
 /// The slowest ratio of an operation's time with a million records to its time with a thousand.
@@ -128,10 +103,7 @@ async fn growth(name: &str, open: impl AsyncFn() -> Database) -> f64 {
         let (staging, before) = (database.staging().await, resident_bytes());
         fill(&database, &staging, count).await;
         if let (Backend::Memory(_), 1_000_000) = (&database.backend, count) {
-            println!(
-                "memory: {} bytes a record",
-                (resident_bytes() - before) / 1_000_000
-            );
+            println!("memory: {} bytes a record", (resident_bytes() - before) / 1_000_000);
         }
         sides.push((database, staging, Times::default()));
     }
@@ -143,10 +115,7 @@ async fn growth(name: &str, open: impl AsyncFn() -> Database) -> f64 {
     let mut worst = 0.0_f64;
     for operation in sides[0].2.0.keys() {
         let [few, many] = [0, 1].map(|side| sides[side].2.median_us(operation));
-        println!(
-            "{name} {operation}: {few:.1} us, then {many:.1} us: {:.2}x",
-            many / few
-        );
+        println!("{name} {operation}: {few:.1} us, then {many:.1} us: {:.2}x", many / few);
         worst = worst.max(many / few);
     }
     for (database, ..) in sides {
@@ -171,13 +140,22 @@ async fn bare(database: &Database) {
             let id = format!("{:043}", u128::from_be_bytes(nonce().into()));
             let (principal, fields) = ("0".repeat(64), fields().into_json());
             sqlx::query("INSERT INTO bare VALUES ($1, $2, 'pay', $3, 0, $4)")
-                .bind(&id).bind(&principal).bind(&fields).bind(i64::MAX)
-                .execute($pool).await.unwrap();
+                .bind(&id)
+                .bind(&principal)
+                .bind(&fields)
+                .bind(i64::MAX)
+                .execute($pool)
+                .await
+                .unwrap();
             let sql = "UPDATE bare SET used = 1
                 WHERE id = $1 AND principal = $2 AND used = 0 AND expires > $3 RETURNING fields";
             let rows: Vec<String> = sqlx::query_scalar(sql)
-                .bind(&id).bind(&principal).bind(1_i64)
-                .fetch_all($pool).await.unwrap();
+                .bind(&id)
+                .bind(&principal)
+                .bind(1_i64)
+                .fetch_all($pool)
+                .await
+                .unwrap();
             assert_eq!(rows, [fields]);
         }};
     }
@@ -198,21 +176,14 @@ async fn ours(staging: &Staging) {
 #[ignore = "slow: run scripts/measure-staging"]
 async fn staging_and_consuming_give_what_bare_statements_give_and_are_timed_beside_them() {
     const PAIRS: u32 = 20;
-    for (name, database) in [
-        ("sqlite", Database::sqlite().await),
-        ("postgres", Database::postgres().await),
-    ] {
+    for (name, database) in [("sqlite", Database::sqlite().await), ("postgres", Database::postgres().await)] {
         let table = "CREATE TABLE bare
             (id TEXT PRIMARY KEY, principal TEXT, action TEXT, fields TEXT, used INTEGER, expires BIGINT)";
         database.execute(table).await;
         let (staging, database) = (database.staging().await, Arc::new(database));
         for callers in [1, 8] {
             let mut times = Times::default();
-            for side in ["bare", "ours"]
-                .into_iter()
-                .cycle()
-                .take(160 / callers.min(4))
-            {
+            for side in ["bare", "ours"].into_iter().cycle().take(160 / callers.min(4)) {
                 let mut tasks = JoinSet::new();
                 for _ in 0..callers {
                     let (staging, database) = (staging.clone(), Arc::clone(&database));
@@ -228,12 +199,8 @@ async fn staging_and_consuming_give_what_bare_statements_give_and_are_timed_besi
                 }
                 times.of(side, tasks.join_all()).await;
             }
-            let [bare, ours] =
-                ["bare", "ours"].map(|side| times.median_us(side) / f64::from(PAIRS));
-            println!(
-                "{name}, {callers} at once: bare {bare:.0} us, ours {ours:.0} us: {:.2}x",
-                bare / ours
-            );
+            let [bare, ours] = ["bare", "ours"].map(|side| times.median_us(side) / f64::from(PAIRS));
+            println!("{name}, {callers} at once: bare {bare:.0} us, ours {ours:.0} us: {:.2}x", bare / ours);
         }
         Arc::into_inner(database).unwrap().remove().await;
     }

@@ -131,12 +131,7 @@ fn step() -> impl Strategy<Value = Step> {
     ];
     let elapsed_ms = prop_oneof![7 => Just(0), 1 => select(vec![1, TTL_MS / 2 - 1, TTL_MS / 2])];
     (elapsed_ms, 0..3_usize, prop::bool::weighted(0.9), operation).prop_map(
-        |(elapsed_ms, record, by_owner, operation)| Step {
-            elapsed_ms,
-            record,
-            by_owner,
-            operation,
-        },
+        |(elapsed_ms, record, by_owner, operation)| Step { elapsed_ms, record, by_owner, operation },
     )
 }
 
@@ -144,27 +139,12 @@ async fn run(staging: &Staging, clock: &Clock, steps: &[Step]) -> Result<(), Tes
     let (owner, fields) = (&person("owner"), || Fields::from_json("{}").unwrap());
     let mut records = [
         (Kind::Host, staging.stage(owner, "act", fields()).await?),
-        (
-            Kind::Approval,
-            staging.stage_approval(owner, "act", fields()).await?,
-        ),
-        (
-            Kind::Page,
-            staging.stage_page(owner, "act", fields()).await?,
-        ),
+        (Kind::Approval, staging.stage_approval(owner, "act", fields()).await?),
+        (Kind::Page, staging.stage_page(owner, "act", fields()).await?),
     ]
     .map(|(kind, staged)| {
         let expires_at_ms = staging.now() + TTL_MS;
-        (
-            staged.id,
-            Model {
-                kind,
-                state: State::Pending,
-                expires_at_ms,
-                answer: None,
-                dialog: None,
-            },
-        )
+        (staged.id, Model { kind, state: State::Pending, expires_at_ms, answer: None, dialog: None })
     });
     for step in steps {
         clock.advance(Duration::from_millis(step.elapsed_ms));

@@ -33,9 +33,7 @@ impl Probe {
     pub(crate) fn builder(self: &Arc<Self>) -> Builder {
         let start = tokio::time::Instant::now();
         let clock = move || start.elapsed().as_millis().try_into().unwrap();
-        Staging::builder(Arc::clone(self))
-            .limits(roomy())
-            .clock(clock)
+        Staging::builder(Arc::clone(self)).limits(roomy()).clock(clock)
     }
 
     pub(crate) fn staging(self: &Arc<Self>) -> Staging {
@@ -83,22 +81,14 @@ impl Store for Probe {
         key: Digest,
         change: &'a Change<'a>,
     ) -> Reply<'a, Option<Record>> {
-        self.pass("compare_and_set", || {
-            self.store.compare_and_set(scope, key, change)
-        })
+        self.pass("compare_and_set", || self.store.compare_and_set(scope, key, change))
     }
 
     fn settled<'a>(&'a self, scope: Scope<'a>, keys: &'a [Digest]) -> Reply<'a, Vec<Digest>> {
         self.pass("settled", || self.store.settled(scope, keys))
     }
 
-    fn claim<'a>(
-        &'a self,
-        scope: Scope<'a>,
-        nonce: Nonce,
-        caller: Caller,
-        until_ms: u64,
-    ) -> Reply<'a, ()> {
+    fn claim<'a>(&'a self, scope: Scope<'a>, nonce: Nonce, caller: Caller, until_ms: u64) -> Reply<'a, ()> {
         self.pass("claim", || self.store.claim(scope, nonce, caller, until_ms))
     }
 

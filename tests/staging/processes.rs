@@ -42,10 +42,7 @@ impl Process {
 
     pub(crate) async fn tell(&mut self, line: &str) {
         let input = self.child.stdin.as_mut().unwrap();
-        input
-            .write_all(format!("{line}\n").as_bytes())
-            .await
-            .unwrap();
+        input.write_all(format!("{line}\n").as_bytes()).await.unwrap();
     }
 
     pub(crate) async fn line(&mut self) -> Option<String> {
@@ -114,11 +111,7 @@ async fn race_in_rounds(database: Database, rounds: usize) {
     let mut workers = [(); 4].map(|()| Process::worker(&database));
     let staging = database.staging().await;
     for round in 0..rounds {
-        race(
-            &mut workers,
-            [format!("consume {}", host_record(&staging).await).as_str(); 4],
-        )
-        .await;
+        race(&mut workers, [format!("consume {}", host_record(&staging).await).as_str(); 4]).await;
         race(&mut workers, [format!("claim {round}").as_str(); 4]).await;
 
         let id = approval(&staging).await;

@@ -11,10 +11,6 @@ async fn a_store_passes_the_behaviour_suite(database: &Database) {
 
 on_stores!(a_serializable_pool_passes_the_behaviour_suite: postgres);
 async fn a_serializable_pool_passes_the_behaviour_suite(database: &Database) {
-    let url = with_setting(
-        &database.url,
-        "default_transaction_isolation",
-        "serializable",
-    );
+    let url = with_setting(&database.url, "default_transaction_isolation", "serializable");
     check(Database::at(&url).await.open().await.unwrap()).await;
 }

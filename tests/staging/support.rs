@@ -9,8 +9,8 @@ use std::{
 };
 
 use elicit_runtime::staging::{
-    Builder, Fields, Limits, MemoryStore, Nonce, OpenError, PostgresStore, Principal, RecordId,
-    SqliteStore, Staging, Store,
+    Builder, Fields, Limits, MemoryStore, Nonce, OpenError, PostgresStore, Principal, RecordId, SqliteStore,
+    Staging, Store,
 };
 use proptest::{
     strategy::{Strategy, ValueTree},
@@ -79,10 +79,7 @@ impl Database {
     pub(crate) async fn sqlite() -> Self {
         let directory = TempDir::new().unwrap();
         let url = format!("sqlite://{}", directory.path().join("test.db").display());
-        Self {
-            directory: Some(directory),
-            ..Self::at(&url).await
-        }
+        Self { directory: Some(directory), ..Self::at(&url).await }
     }
 
     /// A new schema in the database that `DATABASE_URL` names.
@@ -100,19 +97,13 @@ impl Database {
             Backend::Memory(Arc::default())
         } else if url.starts_with("sqlite:") {
             let options: SqliteConnectOptions = url.parse().unwrap();
-            let options = options
-                .create_if_missing(true)
-                .journal_mode(SqliteJournalMode::Wal);
+            let options = options.create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
             Backend::Sqlite(SqlitePool::connect_with(options).await.unwrap())
         } else {
             let options = PgPoolOptions::new().max_connections(8);
             Backend::Postgres(options.connect(url).await.unwrap())
         };
-        Self {
-            url: url.to_owned(),
-            backend,
-            directory: None,
-        }
+        Self { url: url.to_owned(), backend, directory: None }
     }
 
     pub(crate) async fn open(&self) -> Result<Arc<dyn Store>, OpenError> {
@@ -126,9 +117,7 @@ impl Database {
     /// Settings for a new instance, with limits and a timeout that no test meets by accident.
     pub(crate) async fn builder(&self) -> Builder {
         let builder = Staging::builder(self.open().await.unwrap());
-        builder
-            .limits(roomy())
-            .store_timeout(Duration::from_mins(1))
+        builder.limits(roomy()).store_timeout(Duration::from_mins(1))
     }
 
     pub(crate) async fn staging(&self) -> Staging {
@@ -219,11 +208,7 @@ pub(crate) async fn approval(staging: &Staging) -> RecordId {
 
 /// A runner that draws the same cases every time.
 pub(crate) fn seeded(cases: u32) -> TestRunner {
-    let config = Config {
-        cases,
-        failure_persistence: None,
-        ..Config::default()
-    };
+    let config = Config { cases, failure_persistence: None, ..Config::default() };
     let rng = TestRng::deterministic_rng(config.rng_algorithm);
     TestRunner::new_with_rng(config, rng)
 }
@@ -242,7 +227,5 @@ pub(crate) async fn eventually(mut condition: impl AsyncFnMut() -> bool) {
         }
     };
     let patience = Duration::from_mins(1);
-    tokio::time::timeout(patience, check)
-        .await
-        .expect("it never happened");
+    tokio::time::timeout(patience, check).await.expect("it never happened");
 }

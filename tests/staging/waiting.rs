@@ -23,11 +23,8 @@ fn waiter(staging: &Staging, id: &RecordId) -> JoinHandle<Result<(), Error>> {
 #[tokio::test(start_paused = true)]
 async fn a_decision_on_the_same_instance_wakes_every_waiter_at_once() {
     let (staging, owner) = (Probe::new().staging(), owner());
-    let [approved, denied, withdrawn] = [
-        approval(&staging).await,
-        approval(&staging).await,
-        approval(&staging).await,
-    ];
+    let [approved, denied, withdrawn] =
+        [approval(&staging).await, approval(&staging).await, approval(&staging).await];
     let waiters = [&approved, &approved, &denied, &withdrawn].map(|id| waiter(&staging, id));
     sleep(Duration::from_millis(1_050)).await;
 
@@ -39,10 +36,7 @@ async fn a_decision_on_the_same_instance_wakes_every_waiter_at_once() {
     for waiter in waiters {
         results.push(waiter.await.unwrap());
     }
-    assert!(matches!(
-        results[..],
-        [Ok(()), Ok(()), Err(Error::Denied), Err(Error::Withdrawn)]
-    ));
+    assert!(matches!(results[..], [Ok(()), Ok(()), Err(Error::Denied), Err(Error::Withdrawn)]));
     assert_eq!(decided.elapsed(), Duration::ZERO);
 
     let dialog = DialogId::random().unwrap();
@@ -81,11 +75,7 @@ async fn a_decision_on_another_instance_is_noticed(database: &Database) {
     let mut waiter = waiter(&here, &id);
     assert!(timeout(SECOND / 4, &mut waiter).await.is_err());
     there.approve(&id, &owner()).await.unwrap();
-    timeout(60 * SECOND, waiter)
-        .await
-        .unwrap()
-        .unwrap()
-        .unwrap();
+    timeout(60 * SECOND, waiter).await.unwrap().unwrap().unwrap();
 }
 
 #[tokio::test(start_paused = true)]
@@ -128,10 +118,7 @@ async fn a_wait_outlasts_an_outage_without_pressing_on_the_store() {
         let early = waiter(&here, &id);
         sleep(SECOND).await;
         probe.set(health);
-        let (late, unknown) = (
-            waiter(&here, &id),
-            waiter(&here, &"A".repeat(43).parse().unwrap()),
-        );
+        let (late, unknown) = (waiter(&here, &id), waiter(&here, &"A".repeat(43).parse().unwrap()));
         sleep(10 * SECOND).await;
         probe.take_calls();
         sleep(20 * SECOND).await;

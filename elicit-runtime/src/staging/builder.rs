@@ -138,10 +138,7 @@ impl fmt::Debug for Builder {
 
 pub(super) fn check_ttl(ttl: Duration) -> Result<Duration, ConfigError> {
     let allowed = Duration::from_secs(1)..=Duration::from_hours(24);
-    allowed
-        .contains(&ttl)
-        .then_some(ttl)
-        .ok_or(ConfigError::InvalidTtl)
+    allowed.contains(&ttl).then_some(ttl).ok_or(ConfigError::InvalidTtl)
 }
 
 pub(super) fn millis(duration: Duration) -> u64 {

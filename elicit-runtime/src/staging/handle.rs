@@ -65,10 +65,7 @@ impl Staging {
 
     /// A clone that stages with another TTL, from 1 second to 24 hours.
     pub fn with_ttl(&self, ttl: Duration) -> Result<Self, ConfigError> {
-        Ok(Self {
-            owner: Arc::clone(&self.owner),
-            ttl: check_ttl(ttl)?,
-        })
+        Ok(Self { owner: Arc::clone(&self.owner), ttl: check_ttl(ttl)? })
     }
 
     /// How long a record waits for a decision, and an approval to be redeemed.
@@ -99,9 +96,7 @@ impl Staging {
 
     /// The way to the store. Whoever takes it keeps the sweeper running.
     pub(super) fn shared(&self) -> &Shared {
-        let Owner {
-            shared, sweeper, ..
-        } = &*self.owner;
+        let Owner { shared, sweeper, .. } = &*self.owner;
         sweeper.ensure(|| sweeper::run(Arc::clone(shared), shared.now()));
         shared
     }

@@ -1,8 +1,8 @@
 //! The operations on records and nonces, written once for every store.
 
 use super::{
-    Caller, Content, DialogId, Error, Fields, FieldsError, Kind, Nonce, Principal, RecordId,
-    Redeemed, Staged, Staging, Status,
+    Caller, Content, DialogId, Error, Fields, FieldsError, Kind, Nonce, Principal, RecordId, Redeemed,
+    Staged, Staging, Status,
     rules::{self, Step},
     shared::storable,
     store::{Digest, Record, State, StoreError},
@@ -14,12 +14,7 @@ const MAX_ACTION_BYTES: usize = 256;
 /// An `id` is a [`RecordId`], or any text, such as a segment of a URL.
 impl Staging {
     /// Stages an action that the host's own page will [`consume`](Self::consume) and run.
-    pub async fn stage(
-        &self,
-        principal: &Principal,
-        action: &str,
-        fields: Fields,
-    ) -> Result<Staged, Error> {
+    pub async fn stage(&self, principal: &Principal, action: &str, fields: Fields) -> Result<Staged, Error> {
         self.stage_as(Kind::Host, principal, action, fields).await
     }
 
@@ -31,8 +26,7 @@ impl Staging {
         action: &str,
         fields: Fields,
     ) -> Result<Staged, Error> {
-        self.stage_as(Kind::Approval, principal, action, fields)
-            .await
+        self.stage_as(Kind::Approval, principal, action, fields).await
     }
 
     /// Stages the description of a form. A dialog will [`redeem`](Self::redeem) its answer, once
@@ -47,11 +41,7 @@ impl Staging {
     }
 
     /// Reads a pending record, to show it to the person. It changes nothing.
-    pub async fn resolve(
-        &self,
-        id: impl AsRef<str>,
-        principal: &Principal,
-    ) -> Result<Content, Error> {
+    pub async fn resolve(&self, id: impl AsRef<str>, principal: &Principal) -> Result<Content, Error> {
         let key = self.key(Step::Resolve.name(), id.as_ref())?;
         let result = self.read(key).await.and_then(|record| {
             rules::check(&Step::Resolve.change(principal, self.now(), 0), &record)?;
@@ -62,11 +52,7 @@ impl Staging {
 
     /// Uses up a pending record of the host's. Run the action only if this succeeds, and with the
     /// fields that it returns.
-    pub async fn consume(
-        &self,
-        id: impl AsRef<str>,
-        principal: &Principal,
-    ) -> Result<Content, Error> {
+    pub async fn consume(&self, id: impl AsRef<str>, principal: &Principal) -> Result<Content, Error> {
         let record = self.take(Step::Consume, id.as_ref(), principal).await?;
         Ok(record.into())
     }
@@ -116,10 +102,7 @@ impl Staging {
     ) -> Result<Redeemed, Error> {
         let step = Step::Redeem(dialog, keep_until_ms);
         let mut record = self.take(step, id.as_ref(), principal).await?;
-        Ok(Redeemed {
-            answer: record.answer.take(),
-            content: record.into(),
-        })
+        Ok(Redeemed { answer: record.answer.take(), content: record.into() })
     }
 
     /// Erases the answer of a record in any state, even one that has expired.
@@ -129,11 +112,7 @@ impl Staging {
     }
 
     /// Says whether a record is pending or approved. If it is neither, the error says why.
-    pub async fn status(
-        &self,
-        id: impl AsRef<str>,
-        principal: &Principal,
-    ) -> Result<Status, Error> {
+    pub async fn status(&self, id: impl AsRef<str>, principal: &Principal) -> Result<Status, Error> {
         let key = self.key("status", id.as_ref())?;
         let record = self.read(key).await;
         let result = record.and_then(|record| rules::status(&record, principal, self.now()));
@@ -152,12 +131,7 @@ impl Staging {
 
     /// Succeeds for the first caller with this nonce, and gives [`Error::AlreadyClaimed`] to every
     /// other until `until_ms`. A time that has already passed gives [`Error::Expired`].
-    pub async fn claim_nonce(
-        &self,
-        nonce: Nonce,
-        caller: Caller,
-        until_ms: u64,
-    ) -> Result<(), Error> {
+    pub async fn claim_nonce(&self, nonce: Nonce, caller: Caller, until_ms: u64) -> Result<(), Error> {
         let shared = self.shared();
         let (scope, until_ms) = (shared.scope(), storable(until_ms));
         let claim = || shared.store.claim(scope, nonce, caller, until_ms);
@@ -243,9 +217,7 @@ impl Staging {
             }
             rules::check(&change, &self.read(key).await?)?;
         }
-        Err(Error::Unavailable(
-            "the store refuses a change that its record admits".into(),
-        ))
+        Err(Error::Unavailable("the store refuses a change that its record admits".into()))
     }
 
     async fn wait_for(&self, key: Digest, principal: &Principal) -> Result<(), Error> {

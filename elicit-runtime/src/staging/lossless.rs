@@ -30,9 +30,7 @@ impl ser::Error for Stop {
 }
 
 fn keep_if(lossless: bool) -> Result<Json, Stop> {
-    lossless
-        .then_some(Json::Other)
-        .ok_or(Stop(FieldsError::Lossy))
+    lossless.then_some(Json::Other).ok_or(Stop(FieldsError::Lossy))
 }
 
 /// Methods whose result does not depend on their arguments.
@@ -86,11 +84,7 @@ impl Serializer for Walk {
         keep_if(matches!(value.serialize(self)?, Json::Other))
     }
 
-    fn serialize_newtype_struct<T: Serialize + ?Sized>(
-        self,
-        _: Name,
-        value: &T,
-    ) -> Result<Json, Stop> {
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: Name, value: &T) -> Result<Json, Stop> {
         value.serialize(self)
     }
 

@@ -21,10 +21,7 @@ pub struct MemoryStore {
 impl MemoryStore {
     /// An empty store with a new id.
     pub fn new() -> Self {
-        Self {
-            id: ids::random(),
-            namespaces: Mutex::default(),
-        }
+        Self { id: ids::random(), namespaces: Mutex::default() }
     }
 
     fn within<'a, T>(
@@ -75,25 +72,16 @@ impl Store for MemoryStore {
     }
 
     fn settled<'a>(&'a self, scope: Scope<'a>, keys: &'a [Digest]) -> Reply<'a, Vec<Digest>> {
-        let waits =
-            |record: &Record| record.state == State::Pending && record.is_live(scope.now_ms);
+        let waits = |record: &Record| record.state == State::Pending && record.is_live(scope.now_ms);
         self.within(scope, |space| {
             let settled = |key: &Digest| !space.records.get(*key).is_some_and(waits);
             Ok(keys.iter().copied().filter(settled).collect())
         })
     }
 
-    fn claim<'a>(
-        &'a self,
-        scope: Scope<'a>,
-        nonce: Nonce,
-        caller: Caller,
-        until_ms: u64,
-    ) -> Reply<'a, ()> {
+    fn claim<'a>(&'a self, scope: Scope<'a>, nonce: Nonce, caller: Caller, until_ms: u64) -> Reply<'a, ()> {
         let limit = scope.limits.nonces_of(caller);
-        self.within(scope, |space| {
-            space.nonces.claim(nonce, caller, until_ms, limit)
-        })
+        self.within(scope, |space| space.nonces.claim(nonce, caller, until_ms, limit))
     }
 
     fn sweep<'a>(&'a self, scope: Scope<'a>, batch: usize) -> Reply<'a, usize> {
@@ -185,8 +173,7 @@ impl Records {
         self.bytes += record.bytes();
         self.by_expiry.insert((record.expires_at_ms, key));
         if record.state == State::Pending {
-            self.pending
-                .insert((record.principal, record.expires_at_ms, key));
+            self.pending.insert((record.principal, record.expires_at_ms, key));
         }
         self.by_key.insert(key, record);
     }
@@ -195,8 +182,7 @@ impl Records {
         let record = self.by_key.remove(&key)?;
         self.bytes -= record.bytes();
         self.by_expiry.remove(&(record.expires_at_ms, key));
-        self.pending
-            .remove(&(record.principal, record.expires_at_ms, key));
+        self.pending.remove(&(record.principal, record.expires_at_ms, key));
         Some(record)
     }
 }
@@ -209,13 +195,7 @@ struct Nonces {
 }
 
 impl Nonces {
-    fn claim(
-        &mut self,
-        nonce: Nonce,
-        caller: Caller,
-        until_ms: u64,
-        limit: usize,
-    ) -> Result<(), StoreError> {
+    fn claim(&mut self, nonce: Nonce, caller: Caller, until_ms: u64, limit: usize) -> Result<(), StoreError> {
         let queue = &mut self.queues[caller as usize];
         if queue.len() >= limit && !self.held.contains(&nonce) {
             return Err(StoreError::Full);

@@ -71,9 +71,7 @@ pub struct Redeemed {
 
 impl fmt::Debug for Redeemed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Redeemed")
-            .field("content", &self.content)
-            .finish_non_exhaustive()
+        f.debug_struct("Redeemed").field("content", &self.content).finish_non_exhaustive()
     }
 }
 

@@ -7,19 +7,9 @@ use super::{
 };
 
 const ANY_KIND: &[Kind] = &[Kind::Host, Kind::Approval, Kind::Page];
-const UNCONSUMED: &[State] = &[
-    State::Pending,
-    State::Approved,
-    State::Denied,
-    State::Withdrawn,
-];
-const ANY_STATE: &[State] = &[
-    State::Pending,
-    State::Approved,
-    State::Denied,
-    State::Withdrawn,
-    State::Consumed,
-];
+const UNCONSUMED: &[State] = &[State::Pending, State::Approved, State::Denied, State::Withdrawn];
+const ANY_STATE: &[State] =
+    &[State::Pending, State::Approved, State::Denied, State::Withdrawn, State::Consumed];
 
 /// Something that a principal does with a record.
 #[derive(Clone, Copy)]
@@ -114,9 +104,7 @@ pub(super) fn check(change: &Change<'_>, record: &Record) -> Result<(), Error> {
         return Err(Error::Expired);
     }
     Err(match record.state {
-        State::Pending if change.live_at_ms.is_some_and(|now| record.is_live(now)) => {
-            Error::Pending
-        }
+        State::Pending if change.live_at_ms.is_some_and(|now| record.is_live(now)) => Error::Pending,
         State::Pending => Error::Expired,
         State::Approved => Error::Approved,
         State::Denied => Error::Denied,

@@ -39,9 +39,9 @@ impl Shared {
     pub(super) async fn bounded<T>(&self, reply: Reply<'_, T>) -> Result<T, StoreError> {
         match reply {
             Reply::Now(result) => result,
-            Reply::Later(work) => tokio::time::timeout(self.store_timeout, work)
-                .await
-                .map_err(StoreError::fault)?,
+            Reply::Later(work) => {
+                tokio::time::timeout(self.store_timeout, work).await.map_err(StoreError::fault)?
+            }
         }
     }
 }

@@ -39,11 +39,7 @@ impl Waiters {
         let watched = by_key.entry(key).or_default();
         watched.waiters += 1;
         self.arrived.notify_one();
-        Waiter {
-            waiters: self,
-            key,
-            signal: watched.signal.subscribe(),
-        }
+        Waiter { waiters: self, key, signal: watched.signal.subscribe() }
     }
 
     pub(super) fn wake(&self, key: Digest) {

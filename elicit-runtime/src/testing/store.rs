@@ -11,11 +11,7 @@
 macro_rules! refuses {
     ($operation:expr, $error:pat) => {
         let result = $operation.await;
-        assert!(
-            matches!(result, Err($error)),
-            "expected {}, got {result:?}",
-            stringify!($error)
-        );
+        assert!(matches!(result, Err($error)), "expected {}, got {result:?}", stringify!($error));
     };
 }
 

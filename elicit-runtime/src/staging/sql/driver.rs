@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use sqlx::{
-    ColumnIndex, Database, Decode, Encode, Executor, IntoArguments, Row, Type, error::DatabaseError,
-};
+use sqlx::{ColumnIndex, Database, Decode, Encode, Executor, IntoArguments, Row, Type, error::DatabaseError};
 
 use super::statements::Statements;
 use crate::staging::store::Digest;

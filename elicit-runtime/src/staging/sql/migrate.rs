@@ -52,8 +52,8 @@ pub(super) async fn open<DB: Dialect>(
         check.await?;
         loop {
             match migrate(pool).await {
-                Err(OpenError::Unavailable(error))
-                    if error.downcast_ref().is_some_and(lost_a_race::<DB>) => {}
+                Err(OpenError::Unavailable(error)) if error.downcast_ref().is_some_and(lost_a_race::<DB>) => {
+                }
                 result => return result,
             }
             tokio::time::sleep(Duration::from_millis(10)).await;

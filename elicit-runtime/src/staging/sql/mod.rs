@@ -40,9 +40,7 @@ pub struct SqlStore<DB: Database> {
 
 impl<DB: Database> fmt::Debug for SqlStore<DB> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SqlStore")
-            .field("database", &DB::NAME)
-            .finish_non_exhaustive()
+        f.debug_struct("SqlStore").field("database", &DB::NAME).finish_non_exhaustive()
     }
 }
 
@@ -139,13 +137,7 @@ impl<DB: Dialect> Store for SqlStore<DB> {
         })
     }
 
-    fn claim<'a>(
-        &'a self,
-        scope: Scope<'a>,
-        nonce: Nonce,
-        caller: Caller,
-        until_ms: u64,
-    ) -> Reply<'a, ()> {
+    fn claim<'a>(&'a self, scope: Scope<'a>, nonce: Nonce, caller: Caller, until_ms: u64) -> Reply<'a, ()> {
         Reply::later(async move {
             let nonce = <[u8; 16]>::from(nonce);
             let params = [
@@ -190,11 +182,7 @@ struct Call<'a, DB: Database> {
 
 impl<'a, DB: Dialect> Call<'a, DB> {
     fn new(store: &'a SqlStore<DB>, scope: Scope<'_>) -> Self {
-        Self {
-            store,
-            started: Instant::now(),
-            timeout: scope.timeout,
-        }
+        Self { store, started: Instant::now(), timeout: scope.timeout }
     }
 
     fn time_left(&self) -> Duration {
@@ -206,11 +194,7 @@ impl<'a, DB: Dialect> Call<'a, DB> {
     }
 
     /// Runs a write of at most one row, whose last parameter is its deadline.
-    async fn write(
-        &self,
-        sql: &'static str,
-        params: &[Param<'_>],
-    ) -> sqlx::Result<Option<DB::Row>> {
+    async fn write(&self, sql: &'static str, params: &[Param<'_>]) -> sqlx::Result<Option<DB::Row>> {
         let _turn = self.store.writers.acquire().await;
         let deadline = |left| Some(DB::deadline(left).into());
         Ok(self.run_with(sql, params, deadline).await?.pop())

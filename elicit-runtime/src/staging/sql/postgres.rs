@@ -51,18 +51,15 @@ macro_rules! in_time {
 
 macro_rules! among {
     ($clauses:expr) => {
-        concat!(
-            "ctid = ANY (ARRAY(SELECT ctid ",
-            $clauses,
-            " FOR UPDATE SKIP LOCKED))"
-        )
+        concat!("ctid = ANY (ARRAY(SELECT ctid ", $clauses, " FOR UPDATE SKIP LOCKED))")
     };
 }
 
 impl Dialect for Postgres {
     const SQL: Statements = statements!();
     /// The lock's number spells "elicit" in ASCII.
-    const BEGIN_MIGRATION: &'static str = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(x'656c69636974'::bigint)";
+    const BEGIN_MIGRATION: &'static str =
+        "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(x'656c69636974'::bigint)";
     const FIND_META: &'static str = "SELECT 1 FROM pg_catalog.pg_tables
         WHERE tablename = 'elicit_meta' AND schemaname = ANY (current_schemas(false))";
     const MIGRATIONS: &'static [&'static str] = &[include_str!("schema/postgres-1.sql")];

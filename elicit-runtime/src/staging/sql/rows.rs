@@ -17,8 +17,7 @@ pub(super) trait Code: Copy + PartialEq + 'static {
 
     fn any_of(values: &[Self]) -> i64 {
         let bits = Self::BITS.iter().zip(0..);
-        bits.map(|(value, bit)| i64::from(values.contains(value)) << bit)
-            .sum()
+        bits.map(|(value, bit)| i64::from(values.contains(value)) << bit).sum()
     }
 
     fn from_code(code: i64) -> Option<Self> {
@@ -32,13 +31,8 @@ impl Code for Kind {
 }
 
 impl Code for State {
-    const BITS: &'static [Self] = &[
-        Self::Pending,
-        Self::Approved,
-        Self::Denied,
-        Self::Withdrawn,
-        Self::Consumed,
-    ];
+    const BITS: &'static [Self] =
+        &[Self::Pending, Self::Approved, Self::Denied, Self::Withdrawn, Self::Consumed];
 }
 
 /// The budget of a nonce. Budget 0 is that of records.
@@ -62,10 +56,7 @@ pub(super) fn record<DB: Driver>(row: &DB::Row) -> sqlx::Result<Record> {
     })
 }
 
-pub(super) fn array<DB: Driver, const N: usize>(
-    row: &DB::Row,
-    column: usize,
-) -> sqlx::Result<[u8; N]> {
+pub(super) fn array<DB: Driver, const N: usize>(row: &DB::Row, column: usize) -> sqlx::Result<[u8; N]> {
     intact(DB::bytes(row, column)?.and_then(|bytes| bytes.try_into().ok()))
 }
 

@@ -43,13 +43,7 @@ pub trait Store: Send + Sync + 'static {
 
     /// Holds a nonce until `until_ms`. Refuses one that is held for any caller
     /// ([`StoreError::Duplicate`]), and then one that does not fit ([`StoreError::Full`]).
-    fn claim<'a>(
-        &'a self,
-        scope: Scope<'a>,
-        nonce: Nonce,
-        caller: Caller,
-        until_ms: u64,
-    ) -> Reply<'a, ()>;
+    fn claim<'a>(&'a self, scope: Scope<'a>, nonce: Nonce, caller: Caller, until_ms: u64) -> Reply<'a, ()>;
 
     /// Removes up to `batch` expired records and up to `batch` expired nonces, and counts them.
     fn sweep<'a>(&'a self, scope: Scope<'a>, batch: usize) -> Reply<'a, usize>;
@@ -82,13 +76,7 @@ impl<S: Store + ?Sized> Store for Arc<S> {
         S::settled(self, scope, keys)
     }
 
-    fn claim<'a>(
-        &'a self,
-        scope: Scope<'a>,
-        nonce: Nonce,
-        caller: Caller,
-        until_ms: u64,
-    ) -> Reply<'a, ()> {
+    fn claim<'a>(&'a self, scope: Scope<'a>, nonce: Nonce, caller: Caller, until_ms: u64) -> Reply<'a, ()> {
         S::claim(self, scope, nonce, caller, until_ms)
     }
 

@@ -5,13 +5,8 @@ use std::sync::Arc;
 use super::{ACTION, FIELDS, Outcome, Rig, TTL_MS};
 use crate::staging::{Caller, Error, Fields, Kind, Limits, Nonce, Status};
 
-pub(super) async fn a_full_store_evicts_nothing_and_recovers_when_records_expire(
-    rig: Rig,
-) -> Outcome {
-    let limits = Limits {
-        records: 2,
-        ..Limits::default()
-    };
+pub(super) async fn a_full_store_evicts_nothing_and_recovers_when_records_expire(rig: Rig) -> Outcome {
+    let limits = Limits { records: 2, ..Limits::default() };
     let neighbour = Rig::new(Arc::clone(&rig.store))?.limited(limits.clone())?;
     let rig = rig.limited(limits)?;
     for _ in 0..2 {
@@ -29,20 +24,14 @@ pub(super) async fn a_full_store_evicts_nothing_and_recovers_when_records_expire
 
 pub(super) async fn fields_and_answers_count_against_the_bytes(rig: Rig) -> Outcome {
     let record = ACTION.len() + FIELDS.len();
-    let rig = rig.limited(Limits {
-        bytes: 2 * record,
-        ..Limits::default()
-    })?;
+    let rig = rig.limited(Limits { bytes: 2 * record, ..Limits::default() })?;
     let Rig { staging, owner, .. } = &rig;
     let answer = "é".repeat(record / 2);
 
     // The second round has room only if the sweep gave back the answer's bytes too.
     for _ in 0..2 {
         let id = rig.stage(Kind::Page).await?;
-        refuses!(
-            staging.submit(&id, owner, format!("{answer}!")),
-            Error::Full
-        );
+        refuses!(staging.submit(&id, owner, format!("{answer}!")), Error::Full);
         assert_eq!(staging.status(&id, owner).await?, Status::Pending);
         staging.submit(&id, owner, answer.clone()).await?;
         refuses!(rig.stage(Kind::Page), Error::Full);
@@ -58,19 +47,12 @@ pub(super) async fn fields_and_answers_count_against_the_bytes(rig: Rig) -> Outc
     Ok(())
 }
 
-pub(super) async fn the_quota_counts_only_live_pending_records_of_one_principal(
-    rig: Rig,
-) -> Outcome {
-    let rig = rig.limited(Limits {
-        pending_per_principal: 2,
-        ..Limits::default()
-    })?;
+pub(super) async fn the_quota_counts_only_live_pending_records_of_one_principal(rig: Rig) -> Outcome {
+    let rig = rig.limited(Limits { pending_per_principal: 2, ..Limits::default() })?;
     let first = rig.stage(Kind::Host).await?;
     rig.stage(Kind::Approval).await?;
     refuses!(rig.stage(Kind::Page), Error::Quota);
-    rig.staging
-        .stage(&rig.stranger, ACTION, Fields::from_json(FIELDS)?)
-        .await?;
+    rig.staging.stage(&rig.stranger, ACTION, Fields::from_json(FIELDS)?).await?;
 
     rig.staging.deny(&first, &rig.owner).await?;
     rig.stage(Kind::Page).await?;
@@ -82,16 +64,10 @@ pub(super) async fn the_quota_counts_only_live_pending_records_of_one_principal(
 }
 
 pub(super) async fn nonces_have_budgets_of_their_own(rig: Rig) -> Outcome {
-    let rig = rig.limited(Limits {
-        records: 1,
-        nonces: 2,
-        anonymous_nonces: 1,
-        ..Limits::default()
-    })?;
+    let rig = rig.limited(Limits { records: 1, nonces: 2, anonymous_nonces: 1, ..Limits::default() })?;
     let claim = |name, caller| {
         let until_ms = rig.staging.now() + TTL_MS;
-        rig.staging
-            .claim_nonce(Nonce::from([name; 16]), caller, until_ms)
+        rig.staging.claim_nonce(Nonce::from([name; 16]), caller, until_ms)
     };
     for first in [0, 10] {
         claim(first, Caller::Anonymous).await?;

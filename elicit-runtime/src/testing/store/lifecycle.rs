@@ -14,10 +14,7 @@ pub(super) async fn content_comes_back_exactly(rig: Rig) -> Outcome {
     let id = staging.stage_page(owner, awkward, fields).await?.id;
 
     let shown = staging.resolve(&id, owner).await?;
-    assert_eq!(
-        (shown.kind, shown.expires_at_ms),
-        (Kind::Page, START_MS + TTL_MS)
-    );
+    assert_eq!((shown.kind, shown.expires_at_ms), (Kind::Page, START_MS + TTL_MS));
     assert_eq!((&*shown.action, shown.fields.as_json()), (awkward, text));
     staging.submit(&id, owner, awkward.to_owned()).await?;
     let redeemed = staging.redeem(&id, owner, DialogId::random()?, 0).await?;
@@ -45,10 +42,7 @@ pub(super) async fn a_stranger_learns_nothing_and_changes_nothing(rig: Rig) -> O
     }
     let id = rig.stage(Kind::Page).await?;
     staging.submit(&id, &rig.owner, "x".into()).await?;
-    refuses!(
-        staging.redeem(&id, stranger, DialogId::random()?, 0),
-        Error::Foreign
-    );
+    refuses!(staging.redeem(&id, stranger, DialogId::random()?, 0), Error::Foreign);
     refuses!(staging.wipe(&id, stranger), Error::Foreign);
     assert!(rig.stored_answer(&id).await?.is_some());
     Ok(())
@@ -69,10 +63,7 @@ pub(super) async fn kinds_cannot_be_mixed(rig: Rig) -> Outcome {
         refuses!(staging.submit(id, owner, "x".into()), Error::WrongKind);
     }
     staging.consume(&host, owner).await?;
-    refuses!(
-        staging.redeem(&host, owner, DialogId::random()?, 0),
-        Error::WrongKind
-    );
+    refuses!(staging.redeem(&host, owner, DialogId::random()?, 0), Error::WrongKind);
     Ok(())
 }
 
@@ -122,9 +113,7 @@ pub(super) async fn only_one_dialog_redeems_and_it_may_do_so_again(rig: Rig) -> 
     Ok(())
 }
 
-pub(super) async fn approving_and_redeeming_move_the_expiry_out_but_never_back(
-    rig: Rig,
-) -> Outcome {
+pub(super) async fn approving_and_redeeming_move_the_expiry_out_but_never_back(rig: Rig) -> Outcome {
     let Rig { staging, owner, .. } = &rig;
     let (id, dialog) = (rig.stage(Kind::Approval).await?, DialogId::random()?);
     rig.advance(TTL_MS - 1);
@@ -152,9 +141,7 @@ pub(super) async fn wiping_and_withdrawing_erase_the_answer(rig: Rig) -> Outcome
     staging.withdraw(&withdrawn, owner).await?;
     assert_eq!(rig.stored_answer(&withdrawn).await?, None);
 
-    staging
-        .redeem(&wiped, owner, DialogId::random()?, 0)
-        .await?;
+    staging.redeem(&wiped, owner, DialogId::random()?, 0).await?;
     rig.advance(TTL_MS);
     assert!(rig.stored_answer(&wiped).await?.is_some());
     staging.wipe(&wiped, owner).await?;
@@ -167,14 +154,9 @@ pub(super) async fn namespaces_share_nothing(rig: Rig) -> Outcome {
     let (id, nonce) = (rig.stage(Kind::Host).await?, Nonce::random()?);
     refuses!(other.staging.consume(&id, &rig.owner), Error::NotFound);
     for staging in [&rig.staging, &other.staging] {
-        staging
-            .claim_nonce(nonce, Caller::Known, START_MS + 1)
-            .await?;
+        staging.claim_nonce(nonce, Caller::Known, START_MS + 1).await?;
     }
-    assert_ne!(
-        rig.staging.store_id().await?,
-        other.staging.store_id().await?
-    );
+    assert_ne!(rig.staging.store_id().await?, other.staging.store_id().await?);
 
     other.advance(TTL_MS);
     assert_eq!(rig.store.sweep(other.staging.scope(), 10).await?, 1);

@@ -39,11 +39,7 @@ where
 
 macro_rules! assert_all {
     ($errors:expr, $error:pat) => {
-        assert!(
-            $errors.iter().all(|error| matches!(error, $error)),
-            "{:?}",
-            $errors
-        )
+        assert!($errors.iter().all(|error| matches!(error, $error)), "{:?}", $errors)
     };
 }
 
@@ -96,11 +92,7 @@ pub(super) async fn one_of_a_hundred_dialogs_redeems(rig: Rig) -> Outcome {
         rig.staging.approve(&id, &rig.owner).await?;
         let (_, errors) = race(|_| {
             let (rig, id) = (Arc::clone(&rig), id.clone());
-            async move {
-                rig.staging
-                    .redeem(id, &rig.owner, DialogId::random()?, 0)
-                    .await
-            }
+            async move { rig.staging.redeem(id, &rig.owner, DialogId::random()?, 0).await }
         })
         .await?;
         assert_all!(errors, Error::Consumed);
