@@ -10,7 +10,6 @@ mod exactness;
 mod faults;
 mod inputs;
 mod logs;
-mod measure;
 mod model;
 mod probe;
 mod processes;

@@ -1,0 +1,138 @@
+//! A client on channels. The server parses every message from JSON text and prints every reply, as it
+//! would on a pipe; the client does as little as it can.
+
+use std::any::Any;
+use std::convert::Infallible;
+use std::hint::black_box;
+
+use elicit_runtime::protocol::Revision;
+use rmcp::model::{
+    ClientJsonRpcMessage, InputRequiredResult, JsonRpcMessage, ServerJsonRpcMessage, ServerResult,
+};
+use rmcp::service::serve_directly;
+use rmcp::transport::Transport;
+use rmcp::{RoleServer, ServerHandler};
+use serde_json::json;
+use tokio::runtime::Runtime;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+
+use crate::profile::ANSWER;
+
+/// Everything on one thread, so that a time is the work done and not the scheduler's luck.
+pub fn runtime() -> Runtime {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap()
+}
+
+/// The results for the questions of `sign_up`, under their keys.
+pub fn results() -> [(&'static str, String); 2] {
+    [("profile", ANSWER), ("order", r#"{"reference":"PO-2027-0314"}"#)]
+        .map(|(key, content)| (key, format!(r#"{{"action":"accept","content":{content}}}"#)))
+}
+
+pub struct Client {
+    to_server: UnboundedSender<String>,
+    from_server: UnboundedReceiver<ServerJsonRpcMessage>,
+    meta: String,
+    calls: u64,
+    _running: Box<dyn Any>,
+}
+
+impl Client {
+    pub fn new(server: impl ServerHandler, revision: Revision) -> Self {
+        let (version, info) = (revision.as_str(), json!({ "name": "bench", "version": "0" }));
+        let capabilities = json!({ "elicitation": { "form": {}, "url": {} } });
+        let session = json!({ "protocolVersion": version, "capabilities": capabilities, "clientInfo": info });
+        let meta = if revision < Revision::V2026_07_28 {
+            json!({})
+        } else {
+            json!({
+                "io.modelcontextprotocol/protocolVersion": version,
+                "io.modelcontextprotocol/clientCapabilities": capabilities,
+                "io.modelcontextprotocol/clientInfo": info,
+            })
+        };
+        let ((to_server, inbox), (outbox, from_server)) = (unbounded_channel(), unbounded_channel());
+        let running = serve_directly(server, Pipe { inbox, outbox }, serde_json::from_value(session).ok());
+        Self { to_server, from_server, meta: meta.to_string(), calls: 0, _running: Box::new(running) }
+    }
+
+    pub fn call(&mut self, tool: &str) {
+        self.send_call(tool, "");
+    }
+
+    /// Calls again, with the result for one question.
+    pub fn retry(&mut self, tool: &str, state: Option<&str>, key: &str, result: &str) {
+        let state = state.map(|state| format!(r#","requestState":"{state}""#));
+        self.send_call(
+            tool,
+            &format!(r#","inputResponses":{{"{key}":{result}}}{}"#, state.unwrap_or_default()),
+        );
+    }
+
+    fn send_call(&mut self, tool: &str, more: &str) {
+        self.calls += 1;
+        let Self { calls, meta, .. } = &self;
+        self.send(format!(
+            r#"{{"jsonrpc":"2.0","id":{calls},"method":"tools/call","params":{{"name":"{tool}","arguments":{{"region":"eu"}},"_meta":{meta}{more}}}}}"#
+        ));
+    }
+
+    pub fn send(&self, message: String) {
+        self.to_server.send(message).unwrap();
+    }
+
+    pub async fn receive(&mut self) -> ServerJsonRpcMessage {
+        self.from_server.recv().await.unwrap()
+    }
+
+    pub async fn questions(&mut self) -> InputRequiredResult {
+        match self.result().await {
+            ServerResult::InputRequiredResult(asked) => asked,
+            other => panic!("no question in {other:?}"),
+        }
+    }
+
+    /// The text with which a call succeeded.
+    pub async fn text(&mut self) -> String {
+        match self.result().await {
+            ServerResult::CallToolResult(done) if done.is_error != Some(true) => {
+                done.content[0].as_text().unwrap().text.clone()
+            }
+            other => panic!("no success in {other:?}"),
+        }
+    }
+
+    async fn result(&mut self) -> ServerResult {
+        match self.receive().await {
+            JsonRpcMessage::Response(response) => response.result,
+            other => panic!("no result in {other:?}"),
+        }
+    }
+}
+
+struct Pipe {
+    inbox: UnboundedReceiver<String>,
+    outbox: UnboundedSender<ServerJsonRpcMessage>,
+}
+
+impl Transport<RoleServer> for Pipe {
+    type Error = Infallible;
+
+    #[inline]
+    fn send(
+        &mut self,
+        reply: ServerJsonRpcMessage,
+    ) -> impl Future<Output = Result<(), Infallible>> + 'static {
+        black_box(serde_json::to_vec(&reply).unwrap());
+        drop(self.outbox.send(reply));
+        async { Ok(()) }
+    }
+
+    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
+        Some(serde_json::from_str(&self.inbox.recv().await?).unwrap())
+    }
+
+    async fn close(&mut self) -> Result<(), Infallible> {
+        Ok(())
+    }
+}
