@@ -48,7 +48,7 @@ fn field_type(item: &Item<'_>, shape: &TokenStream, take: &TokenStream) -> Token
             type Answered = Self;
 
             #[inline]
-            fn take(__slot: __elicit::Slot<'_>, __field: &__elicit::Field) -> __elicit::Result<Self, __elicit::Rule> {
+            fn take(__slot: &mut __elicit::Slot<'_>, __field: &__elicit::Field) -> __elicit::Result<Self, __elicit::Rule> {
                 #take
             }
 

@@ -21,6 +21,7 @@ pub struct Choice {
 
 impl Choice {
     /// What an answer holds.
+    #[inline]
     pub fn value(&self) -> &str {
         &self.value
     }
@@ -216,6 +217,7 @@ impl Field {
 /// What a client or a page needs to show a field.
 impl Field {
     /// The key in the schema and in an answer.
+    #[inline]
     pub fn name(&self) -> &str {
         &self.name
     }

@@ -30,9 +30,22 @@ impl Index {
     pub(super) fn find<T>(&self, items: &[T], name: impl Fn(&T) -> &str, wanted: &str) -> Option<usize> {
         match self.0.as_deref() {
             Some((table, hasher)) => {
-                table.find(hasher.hash_one(wanted), |&at| name(&items[at]) == wanted).copied()
+                table.find(hasher.hash_one(wanted), |&at| same(name(&items[at]), wanted)).copied()
             }
-            None => items.iter().position(|item| name(item) == wanted),
+            None => items.iter().position(|item| same(name(item), wanted)),
         }
     }
+}
+
+/// `a == b`. Most names are short, and comparing their two ends costs less than a call of `memcmp`.
+#[inline]
+pub(super) fn same(a: &str, b: &str) -> bool {
+    let (a, b) = (a.as_bytes(), b.as_bytes());
+    let ends = |width: usize| a[..width] == b[..width] && a[a.len() - width..] == b[a.len() - width..];
+    a.len() == b.len()
+        && match a.len() {
+            8..=16 => ends(8),
+            4..8 => ends(4),
+            _ => a == b,
+        }
 }

@@ -33,6 +33,7 @@ impl<'a> From<&'a String> for Input<'a> {
 }
 
 impl<'a> From<&'a Value> for Input<'a> {
+    #[inline]
     fn from(value: &'a Value) -> Self {
         Self(Source::Value(value))
     }
@@ -116,6 +117,7 @@ impl<'a> Node<'a> {
         Self::Text(text.into())
     }
 
+    #[inline]
     pub(crate) fn as_str(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
@@ -125,6 +127,7 @@ impl<'a> Node<'a> {
     }
 
     /// Whether the protocol allows this in an answer's content.
+    #[inline]
     pub(super) fn is_flat(&self) -> bool {
         match self {
             Self::Object(_) => false,
@@ -183,18 +186,51 @@ impl Serialize for Node<'_> {
 impl<'a> Deserialize<'a> for Node<'a> {
     #[inline]
     fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        Parse(None).deserialize(deserializer)
+        Parse(Keep).deserialize(deserializer)
     }
 }
 
-/// Parses a [`Node`]. Given a function, it hands that the items of a list, and leaves the list empty.
-pub(super) struct Parse<'f, 'a>(pub Option<&'f mut dyn FnMut(Node<'a>)>);
+/// What becomes of a value as soon as it is parsed. Once inlined, this sees each kind of value apart,
+/// so a scalar is judged without a [`Node`] ever being stored.
+pub(super) trait Receiver<'a>: Sized {
+    type Output;
 
-impl<'a> DeserializeSeed<'a> for Parse<'_, 'a> {
-    type Value = Node<'a>;
+    fn receive<E: de::Error>(self, node: Node<'a>) -> Result<Self::Output, E>;
+
+    /// May take the items one by one instead.
+    fn receive_list<A: SeqAccess<'a>>(self, list: A) -> Result<Self::Output, A::Error> {
+        self.receive(gather(list)?)
+    }
+}
+
+pub(super) fn gather<'a, A: SeqAccess<'a>>(mut list: A) -> Result<Node<'a>, A::Error> {
+    let mut items = Vec::with_capacity(list.size_hint().unwrap_or(0));
+    while let Some(item) = list.next_element()? {
+        items.push(item);
+    }
+    Ok(Node::List(items))
+}
+
+/// Receives a value by giving it back.
+pub(super) struct Keep;
+
+impl<'a> Receiver<'a> for Keep {
+    type Output = Node<'a>;
 
     #[inline]
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Node<'a>, D::Error> {
+    fn receive<E>(self, node: Node<'a>) -> Result<Node<'a>, E> {
+        Ok(node)
+    }
+}
+
+/// Parses one value for a [`Receiver`].
+pub(super) struct Parse<R>(pub R);
+
+impl<'a, R: Receiver<'a>> DeserializeSeed<'a> for Parse<R> {
+    type Value = R::Output;
+
+    #[inline]
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<R::Output, D::Error> {
         deserializer.deserialize_any(self)
     }
 }
@@ -202,14 +238,14 @@ impl<'a> DeserializeSeed<'a> for Parse<'_, 'a> {
 macro_rules! visit {
     ($($method:ident($($value:ident: $type:ty)?) => $node:expr;)*) => {$(
         #[inline]
-        fn $method<E>(self, $($value: $type)?) -> Result<Self::Value, E> {
-            Ok($node)
+        fn $method<E: de::Error>(self, $($value: $type)?) -> Result<R::Output, E> {
+            self.0.receive($node)
         }
     )*};
 }
 
-impl<'a> Visitor<'a> for Parse<'_, 'a> {
-    type Value = Node<'a>;
+impl<'a, R: Receiver<'a>> Visitor<'a> for Parse<R> {
+    type Value = R::Output;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("JSON")
@@ -225,27 +261,22 @@ impl<'a> Visitor<'a> for Parse<'_, 'a> {
         visit_str(text: &str) => Node::text(text.to_owned());
     }
 
-    fn visit_seq<A: SeqAccess<'a>>(mut self, mut list: A) -> Result<Node<'a>, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = list.next_element()? {
-            match &mut self.0 {
-                Some(take) => take(item),
-                None => items.push(item),
-            }
-        }
-        Ok(Node::List(items))
+    #[inline]
+    fn visit_seq<A: SeqAccess<'a>>(self, list: A) -> Result<R::Output, A::Error> {
+        self.0.receive_list(list)
     }
 
-    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Node<'a>, A::Error> {
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<R::Output, A::Error> {
         let mut members = Vec::with_capacity(object.size_hint().unwrap_or(0));
         while let Some(key) = object.next_key_seed(Key)? {
             // Any crate in a build can turn on `arbitrary_precision`, under which floats arrive like this.
             if key == "$serde_json::private::Number" && Number::from_u128(u128::MAX).is_some() {
-                return object.next_value::<String>()?.parse().map(Node::Number).map_err(de::Error::custom);
+                let number = object.next_value::<String>()?.parse().map_err(de::Error::custom)?;
+                return self.0.receive(Node::Number(number));
             }
             members.push((key, object.next_value()?));
         }
-        Ok(Node::Object(members))
+        self.0.receive(Node::Object(members))
     }
 }
 
@@ -268,8 +299,12 @@ impl<'a> Visitor<'a> for Key {
         f.write_str("a key")
     }
 
-    visit! {
-        visit_borrowed_str(key: &'a str) => key.into();
-        visit_str(key: &str) => key.to_owned().into();
+    #[inline]
+    fn visit_borrowed_str<E>(self, key: &'a str) -> Result<Self::Value, E> {
+        Ok(key.into())
+    }
+
+    fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
+        Ok(key.to_owned().into())
     }
 }

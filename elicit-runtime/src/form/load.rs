@@ -5,7 +5,7 @@ use super::field::{Blank, Choice, Field};
 use super::flaw::{Flaw, FormError, MAX_FIELDS, MAX_OPTIONS, MAX_SCHEMA_BYTES};
 use super::format::Format;
 use super::index::Index;
-use super::json::{Input, Member, Node, Parse, repeated_key};
+use super::json::{Input, Keep, Member, Node, Parse, repeated_key};
 use super::literal::Literal;
 use super::number::Number;
 use super::rules::{Constraint, Kind, Rule, Rules};
@@ -16,7 +16,7 @@ pub(crate) fn parse(input: Input<'_>) -> Result<Node<'_>> {
     if input.is_text_longer_than(MAX_SCHEMA_BYTES) {
         return Err(Flaw::TooLarge.into());
     }
-    input.visit(Parse(None)).map_err(|error| FormError::syntax(&error))
+    input.visit(Parse(Keep)).map_err(|error| FormError::syntax(&error))
 }
 
 /// The keywords of an object that have not been taken yet.

@@ -2,10 +2,13 @@
 
 use std::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
+use super::field::Field;
+use super::index::same;
 use super::invalid::{Fault, Invalid};
-use super::json::{Input, Key, Node, Parse, repeated_key};
+use super::json::{Input, Key, Node, Parse, Receiver, gather, repeated_key};
+use super::number::Number;
 use super::rules::{Kind, Rule};
 use super::sheet::{Picker, Sheet, Slot};
 
@@ -46,13 +49,12 @@ impl<'a> Sheet<'a> {
                 _ => Invalid { fault: Some(syntax), ..self.invalid() },
             }
         })?;
-        if [&self.unknown, &self.beside]
-            .iter()
-            .any(|members| members.len() > 1 && repeated_key(members).is_some())
+        if self.unknown.len() + self.beside.len() > 1
+            && repeated_key(&self.unknown).or_else(|| repeated_key(&self.beside)).is_some()
         {
             self.fault = Some(Fault::RepeatedKey);
         }
-        if accepted(&value) {
+        if accepted(&value) && !self.all_passed() {
             self.fill_blanks();
         }
         match self.fault {
@@ -94,30 +96,72 @@ impl<'s, 'a> Reader<'s, 'a> {
         let node: Node<'a> = object.next_value()?;
         self.spend(node.size()).map(|()| node)
     }
+}
 
-    #[inline]
-    fn field<A: MapAccess<'a>>(&mut self, at: usize, object: &mut A) -> Result<Slot<'a>, A::Error> {
-        let form = self.sheet.form;
-        let field = &form.fields[at];
-        let node = if field.rules.kind == Kind::MultiSelect {
-            let mut picker = Picker::new(form, at);
-            let node = object.next_value_seed(Parse(Some(&mut |item| picker.pick(&item))))?;
-            self.spend(picker.size + node.size())?;
-            if let Node::List(_) = node {
-                let slot = picker.finish();
-                if let Err(Rule::Type) = slot {
-                    self.sheet.fault = Some(Fault::Nested);
-                }
-                return Ok(slot.unwrap_or_else(Slot::Failed));
+/// Checks what was sent for a field, and puts the outcome in its slot.
+struct Entry<'r, 's, 'a> {
+    reader: &'r mut Reader<'s, 'a>,
+    at: usize,
+    field: &'a Field,
+}
+
+impl<'a> Receiver<'a> for Entry<'_, '_, 'a> {
+    type Output = ();
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "see `Receiver`")]
+    fn receive<E: de::Error>(self, node: Node<'a>) -> Result<(), E> {
+        let Self { reader, at, field } = self;
+        reader.spend(node.size())?;
+        let sheet = &mut *reader.sheet;
+        match node {
+            Node::Text(text) => sheet.put_text(at, field, text),
+            Node::Number(number) if matches!(field.rules.kind, Kind::Integer | Kind::Number) => {
+                sheet.put(at, field.rules.check_number(Number::from_json(&number)), Slot::Number);
             }
-            node
-        } else {
-            self.value(object)?
-        };
-        if !node.is_flat() {
-            self.sheet.fault = Some(Fault::Nested);
+            Node::Boolean(value) if field.rules.kind == Kind::Boolean => {
+                sheet.put(at, Ok(value), Slot::Boolean)
+            }
+            Node::Null => sheet.put_other(at, Slot::Blank),
+            node => {
+                if !node.is_flat() {
+                    sheet.fault = Some(Fault::Nested);
+                }
+                sheet.put_other(at, Slot::Failed(Rule::Type));
+            }
         }
-        Ok(self.sheet.check(at, field, node).unwrap_or_else(Slot::Failed))
+        Ok(())
+    }
+
+    fn receive_list<A: SeqAccess<'a>>(self, mut list: A) -> Result<(), A::Error> {
+        if self.field.rules.kind != Kind::MultiSelect {
+            return self.receive(gather(list)?);
+        }
+        let Self { reader, at, .. } = self;
+        let mut picker = Picker::new(reader.sheet.form, at);
+        while list.next_element_seed(Parse(&mut picker))?.is_some() {}
+        reader.spend(picker.size)?;
+        let checked = picker.verdict();
+        if let Err(Rule::Type) = checked {
+            reader.sheet.fault = Some(Fault::Nested);
+        }
+        reader.sheet.put(at, checked, |()| Slot::Picks(picker.picks));
+        Ok(())
+    }
+}
+
+impl<'a> Receiver<'a> for &mut Picker<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "see `Receiver`")]
+    fn receive<E>(self, item: Node<'a>) -> Result<(), E> {
+        self.size += item.size() + 1;
+        match item {
+            Node::Text(value) => self.pick(Some(&value)),
+            _ => self.pick(None),
+        }
+        Ok(())
     }
 }
 
@@ -187,11 +231,11 @@ impl<'a> Visitor<'a> for Content<'_, '_, 'a> {
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<(), A::Error> {
         let Self(reader) = self;
         let form = reader.sheet.form;
-        let mut next = 0;
+        let (fields, mut next) = (&*form.fields, 0);
         while let Some(key) = object.next_key_seed(Key)? {
             reader.spend(key.len() + 4)?;
             // Clients mostly answer in the form's order.
-            let in_order = form.fields.get(next).is_some_and(|field| field.name == key);
+            let in_order = fields.get(next).is_some_and(|field| same(&field.name, &key));
             let Some(at) = (if in_order { Some(next) } else { form.position(&key) }) else {
                 let node = reader.value(&mut object)?;
                 if !node.is_flat() {
@@ -202,16 +246,9 @@ impl<'a> Visitor<'a> for Content<'_, '_, 'a> {
             };
             next = at + 1;
             // A value that the parser refuses, such as `1e999`, is still blamed on its field.
-            let slot = reader
-                .field(at, &mut object)
+            object
+                .next_value_seed(Parse(Entry { reader, at, field: &fields[at] }))
                 .inspect_err(|_| reader.sheet.slots[at] = Slot::Failed(Rule::Type))?;
-            match &mut reader.sheet.slots[at] {
-                first @ Slot::Missing => *first = slot,
-                again => {
-                    *again = Slot::Failed(Rule::Repeated);
-                    reader.sheet.fault = Some(Fault::RepeatedKey);
-                }
-            }
         }
         Ok(())
     }

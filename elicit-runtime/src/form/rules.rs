@@ -193,7 +193,8 @@ impl Rules {
     }
 
     /// Gives an integer field's value as an integer, however it was written.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the parser knows whether it met a float")]
     pub(super) const fn check_number(&self, mut number: Number) -> Result<Number, Rule> {
         let mut exact = true;
         if let (Kind::Integer, Number::Float(_)) = (self.kind, number) {

@@ -2,14 +2,13 @@
 #![expect(missing_docs, reason = "only generated code sees these")]
 
 use std::borrow::Cow;
-use std::mem;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::descriptor::Descriptor;
 use super::field::{Blank, Field};
 use super::invalid::{Failure, Fault, Invalid};
-use super::json::{Member, Node};
+use super::json::Member;
 use super::literal::Literal;
 use super::number::Number;
 use super::rules::{Kind, Rule};
@@ -31,9 +30,21 @@ pub enum Slot<'a> {
     Picks(Picks),
 }
 
+impl Slot<'_> {
+    /// Notes why a value could not be taken, unless the field had failed before.
+    #[cold]
+    pub(super) fn fail(&mut self, rule: Rule) {
+        if !matches!(self, Self::Failed(_)) {
+            *self = Self::Failed(rule);
+        }
+    }
+}
+
 pub struct Sheet<'a> {
     pub(super) form: &'a Descriptor,
     pub(super) slots: SmallVec<[Slot<'a>; 32]>,
+    /// How many slots were given a value that passed. Mostly that is all, and then none needs a second look.
+    pub(super) passed: usize,
     pub(super) fault: Option<Fault>,
     /// What the content holds besides the form's fields.
     pub(super) unknown: Vec<Member<'a>>,
@@ -44,25 +55,39 @@ pub struct Sheet<'a> {
 impl<'a> Sheet<'a> {
     #[inline]
     pub(super) fn new(form: &'a Descriptor) -> Self {
-        Self { form, slots: SmallVec::new(), fault: None, unknown: Vec::new(), beside: Vec::new() }
+        Self { form, slots: SmallVec::new(), passed: 0, fault: None, unknown: Vec::new(), beside: Vec::new() }
     }
 
-    /// Checks what was sent for a field. A list comes through [`Picker`] instead.
     #[inline]
-    pub(super) fn check(&self, at: usize, field: &Field, node: Node<'a>) -> Result<Slot<'a>, Rule> {
-        match (node, field.rules.kind) {
-            (Node::Text(text), _) if text.is_empty() && !self.takes_empty_text(at, field) => Ok(Slot::Blank),
-            (Node::Text(text), Kind::Text) => field.rules.check_text(&text).map(|()| Slot::Text(text)),
-            (Node::Text(text), Kind::Select) => {
-                self.form.option(at, &text).map(Slot::Pick).ok_or(Rule::Option)
-            }
-            (Node::Number(number), Kind::Integer | Kind::Number) => {
-                field.rules.check_number(Number::from_json(&number)).map(Slot::Number)
-            }
-            (Node::Boolean(value), Kind::Boolean) => Ok(Slot::Boolean(value)),
-            (Node::Null, _) => Ok(Slot::Blank),
-            _ => Err(Rule::Type),
+    pub(super) fn put_text(&mut self, at: usize, field: &Field, text: Cow<'a, str>) {
+        match field.rules.kind {
+            _ if text.is_empty() && !self.takes_empty_text(at, field) => self.put_other(at, Slot::Blank),
+            Kind::Text => self.put(at, field.rules.check_text(&text), |()| Slot::Text(text)),
+            Kind::Select => self.put(at, self.form.option(at, &text).ok_or(Rule::Option), Slot::Pick),
+            _ => self.put_other(at, Slot::Failed(Rule::Type)),
         }
+    }
+
+    /// Fills a field's slot with a value, or with the rule that it broke.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the value is then made in place, and not copied")]
+    pub(super) fn put<T>(&mut self, at: usize, checked: Result<T, Rule>, value: impl FnOnce(T) -> Slot<'a>) {
+        match (checked, &mut self.slots[at]) {
+            (Ok(checked), slot @ Slot::Missing) => {
+                *slot = value(checked);
+                self.passed += 1;
+            }
+            (checked, _) => self.put_other(at, Slot::Failed(checked.err().unwrap_or(Rule::Repeated))),
+        }
+    }
+
+    /// Marks a field as blank or failed. Only a repeated key finds its slot taken.
+    #[cold]
+    pub(super) fn put_other(&mut self, at: usize, mut slot: Slot<'a>) {
+        if !matches!(self.slots[at], Slot::Missing) {
+            (slot, self.fault) = (Slot::Failed(Rule::Repeated), Some(Fault::RepeatedKey));
+        }
+        self.slots[at] = slot;
     }
 
     /// Clients send `""` for whatever was cleared. Only in a few fields can it be the answer itself.
@@ -77,7 +102,6 @@ impl<'a> Sheet<'a> {
     }
 
     /// Settles the fields that were left blank.
-    #[inline]
     pub(super) fn fill_blanks(&mut self) {
         let form = self.form;
         for (at, (slot, field)) in self.slots.iter_mut().zip(&*form.fields).enumerate() {
@@ -93,8 +117,14 @@ impl<'a> Sheet<'a> {
     }
 
     #[inline]
+    pub(super) fn all_passed(&self) -> bool {
+        self.passed == self.slots.len()
+    }
+
+    /// For a sheet that was read without a fault, and has had nothing taken.
+    #[inline]
     pub(super) fn is_valid(&self) -> bool {
-        !self.slots.iter().any(|slot| matches!(slot, Slot::Failed(_)))
+        self.all_passed() || !self.slots.iter().any(|slot| matches!(slot, Slot::Failed(_)))
     }
 
     #[cold]
@@ -107,21 +137,10 @@ impl<'a> Sheet<'a> {
     }
 }
 
-impl Sheet<'_> {
-    /// Moves a field's value out through `take`, unless the field has failed or fails now.
+impl<'a> Sheet<'a> {
     #[inline]
-    pub(super) fn take<T>(
-        &mut self,
-        at: usize,
-        take: impl FnOnce(Slot<'_>, &Field) -> Result<T, Rule>,
-    ) -> Option<T> {
-        let slot = &mut self.slots[at];
-        if let Slot::Failed(_) = slot {
-            return None;
-        }
-        take(mem::replace(slot, Slot::Missing), &self.form.fields[at])
-            .map_err(|rule| *slot = Slot::Failed(rule))
-            .ok()
+    pub(super) fn entry(&mut self, at: usize) -> (&mut Slot<'a>, &'a Field) {
+        (&mut self.slots[at], &self.form.fields[at])
     }
 
     /// Runs a struct's `check` function.
@@ -140,8 +159,8 @@ fn default_slot<'a>(form: &'a Descriptor, at: usize, default: &'a Literal) -> Sl
         Literal::Text(value) => form.option(at, value).map_or(Slot::Failed(Rule::Option), Slot::Pick),
         Literal::List(values) => {
             let mut picker = Picker::new(form, at);
-            values.iter().for_each(|value| picker.pick(&Node::text(&**value)));
-            picker.finish().unwrap_or_else(Slot::Failed)
+            values.iter().for_each(|value| picker.pick(Some(value)));
+            picker.verdict().map_or_else(Slot::Failed, |()| Slot::Picks(picker.picks))
         }
     }
 }
@@ -150,7 +169,7 @@ fn default_slot<'a>(form: &'a Descriptor, at: usize, default: &'a Literal) -> Sl
 pub(super) struct Picker<'a> {
     form: &'a Descriptor,
     at: usize,
-    picks: Picks,
+    pub picks: Picks,
     seen: SmallVec<[u64; 4]>,
     broken: Option<Rule>,
     pub size: usize,
@@ -159,16 +178,18 @@ pub(super) struct Picker<'a> {
 impl<'a> Picker<'a> {
     #[inline]
     pub(super) fn new(form: &'a Descriptor, at: usize) -> Self {
-        let seen = smallvec![0; form.fields[at].options.len().div_ceil(64)];
-        Self { form, at, picks: Picks::new(), seen, broken: None, size: 0 }
+        Self { form, at, picks: Picks::new(), seen: SmallVec::from_buf([0; 4]), broken: None, size: 0 }
     }
 
+    /// `None` is an item that is not text.
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "see `Picks`")]
-    pub(super) fn pick(&mut self, item: &Node<'_>) {
-        self.size += item.size() + 1;
-        match item.as_str().map(|value| self.form.option(self.at, value)) {
+    pub(super) fn pick(&mut self, item: Option<&str>) {
+        match item.map(|value| self.form.option(self.at, value)) {
             Some(Some(option)) => {
+                if self.seen.len() <= option / 64 {
+                    self.seen.resize(self.form.fields[self.at].options.len().div_ceil(64), 0);
+                }
                 let (word, bit) = (&mut self.seen[option / 64], 1 << (option % 64));
                 if *word & bit == 0 {
                     *word |= bit;
@@ -182,13 +203,7 @@ impl<'a> Picker<'a> {
 
     /// Fails with [`Rule::Type`] if an item was not text.
     #[inline]
-    pub(super) fn finish(self) -> Result<Slot<'a>, Rule> {
-        match self.broken {
-            Some(rule) => Err(rule),
-            None => self.form.fields[self.at]
-                .rules
-                .check_picks(self.picks.len())
-                .map(|()| Slot::Picks(self.picks)),
-        }
+    pub(super) fn verdict(&self) -> Result<(), Rule> {
+        self.broken.map_or_else(|| self.form.fields[self.at].rules.check_picks(self.picks.len()), Err)
     }
 }

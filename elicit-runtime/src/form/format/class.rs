@@ -32,11 +32,24 @@ static CLASSES: [u8; 256] = {
     table
 };
 
-/// What is left of `text` after the bytes of `class` that it starts with.
+/// What is left of `text` after the bytes of `class` that it starts with. Four go in a turn, to spare
+/// the tests of the length.
 #[inline]
 pub(super) const fn skip(mut text: &[u8], class: u8) -> &[u8] {
+    const fn classes(byte: u8) -> u8 {
+        CLASSES[byte as usize]
+    }
+    while let [a, b, c, d, rest @ ..] = text {
+        match () {
+            () if classes(*a) & class == 0 => return text,
+            () if classes(*b) & class == 0 => return text.split_at(1).1,
+            () if classes(*c) & class == 0 => return text.split_at(2).1,
+            () if classes(*d) & class == 0 => return text.split_at(3).1,
+            () => text = rest,
+        }
+    }
     while let [byte, rest @ ..] = text
-        && CLASSES[*byte as usize] & class != 0
+        && classes(*byte) & class != 0
     {
         text = rest;
     }

@@ -6,6 +6,7 @@ pub(super) mod shape;
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 use std::hash::{BuildHasher, Hash};
+use std::mem;
 use std::num::NonZero;
 use std::str::FromStr;
 
@@ -34,9 +35,9 @@ pub trait FieldType: Sized {
     #[doc(hidden)]
     type Answered;
 
-    /// Moves a checked value out of its slot.
+    /// Moves a checked value out of its slot. It fails on a slot that has failed.
     #[doc(hidden)]
-    fn take(slot: Slot<'_>, field: &Field) -> Result<Self, Rule>;
+    fn take(slot: &mut Slot<'_>, field: &Field) -> Result<Self, Rule>;
 
     #[doc(hidden)]
     fn answered(&self) -> Option<&Self::Answered>;
@@ -49,12 +50,25 @@ pub trait FieldType: Sized {
     #[doc(hidden)]
     #[inline]
     fn take_from(sheet: &mut Sheet<'_>, at: usize) -> Option<Self> {
-        sheet.take(at, Self::take)
+        let (slot, field) = sheet.entry(at);
+        settle(Self::take(slot, field), slot)
     }
 
     #[doc(hidden)]
     fn take_checked(sheet: &mut Sheet<'_>, at: usize, check: Check<Self::Answered>) -> Option<Self> {
-        sheet.take(at, |slot, field| Self::take(slot, field)?.checked(check))
+        let value = Self::take_from(sheet, at)?;
+        settle(value.checked(check), sheet.entry(at).0)
+    }
+}
+
+#[inline]
+fn settle<T>(taken: Result<T, Rule>, slot: &mut Slot<'_>) -> Option<T> {
+    match taken {
+        Ok(value) => Some(value),
+        Err(rule) => {
+            slot.fail(rule);
+            None
+        }
     }
 }
 
@@ -95,7 +109,7 @@ macro_rules! field_type {
             type Answered = Self;
 
             #[inline]
-            fn take($slot: Slot<'_>, $field: &Field) -> Result<Self, Rule> {
+            fn take($slot: &mut Slot<'_>, $field: &Field) -> Result<Self, Rule> {
                 $take
             }
 
@@ -107,38 +121,40 @@ macro_rules! field_type {
 }
 use field_type;
 
-impl<'a> Slot<'a> {
+impl Slot<'_> {
     #[inline]
-    fn text(self, field: &'a Field) -> Result<Cow<'a, str>, Rule> {
+    fn text<'a>(&'a mut self, field: &'a Field) -> Result<Cow<'a, str>, Rule> {
         match self {
-            Self::Text(text) => Ok(text),
-            Self::Pick(at) => Ok(field.options[at].value().into()),
+            Self::Text(Cow::Borrowed(text)) => Ok(Cow::Borrowed(text)),
+            Self::Text(Cow::Owned(text)) => Ok(Cow::Owned(mem::take(text))),
+            Self::Pick(at) => Ok(field.options[*at].value().into()),
             _ => Err(Rule::Type),
         }
     }
 
     #[inline]
-    fn number(self) -> Result<Number, Rule> {
-        if let Self::Number(number) = self { Ok(number) } else { Err(Rule::Type) }
+    fn number(&self) -> Result<Number, Rule> {
+        if let Self::Number(number) = self { Ok(*number) } else { Err(Rule::Type) }
     }
 
     #[inline]
-    fn picks<T: FieldType, C: Extend<T>>(
-        self,
+    fn picks<T: FieldType, C, Added>(
+        &self,
         field: &Field,
         with_capacity: fn(usize) -> C,
+        add: fn(&mut C, T) -> Added,
     ) -> Result<C, Rule> {
         let Self::Picks(picks) = self else { return Err(Rule::Type) };
         let mut collection = with_capacity(picks.len());
-        for &at in &picks {
-            collection.extend([T::take(Slot::Pick(at.into()), field)?]);
+        for &at in picks {
+            add(&mut collection, T::take(&mut Slot::Pick(at.into()), field)?);
         }
         Ok(collection)
     }
 }
 
 field_type!([] String, Shape::of(Kind::Text), |slot, field| slot.text(field).map(Cow::into_owned));
-field_type!([] bool, Shape::of(Kind::Boolean), |slot, _| if let Slot::Boolean(value) = slot { Ok(value) } else { Err(Rule::Type) });
+field_type!([] bool, Shape::of(Kind::Boolean), |slot, _| if let Slot::Boolean(value) = slot { Ok(*value) } else { Err(Rule::Type) });
 field_type!([] f64, Shape::of(Kind::Number), |slot, _| slot.number().map(Number::float));
 field_type!([] f32, SINGLE, |slot, _| slot.number().map(Number::single));
 
@@ -159,10 +175,10 @@ macro_rules! integers {
 }
 integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 
-field_type!([T: FieldType] Vec<T>, T::SHAPE.many(), |slot, field| slot.picks::<T, _>(field, Self::with_capacity));
-field_type!([T: FieldType + Ord] BTreeSet<T>, T::SHAPE.many(), |slot, field| slot.picks::<T, _>(field, |_| Self::new()));
+field_type!([T: FieldType] Vec<T>, T::SHAPE.many(), |slot, field| slot.picks(field, Self::with_capacity, Self::push));
+field_type!([T: FieldType + Ord] BTreeSet<T>, T::SHAPE.many(), |slot, field| slot.picks(field, |_| Self::new(), Self::insert));
 field_type!([T: FieldType + Eq + Hash, S: BuildHasher + Default] HashSet<T, S>, T::SHAPE.many(), |slot, field| {
-    slot.picks::<T, _>(field, |count| Self::with_capacity_and_hasher(count, S::default()))
+    slot.picks(field, |count| Self::with_capacity_and_hasher(count, S::default()), Self::insert)
 });
 
 field_type!(
@@ -177,7 +193,7 @@ impl<T: FieldType> FieldType for Option<T> {
     type Answered = T;
 
     #[inline]
-    fn take(slot: Slot<'_>, field: &Field) -> Result<Self, Rule> {
+    fn take(slot: &mut Slot<'_>, field: &Field) -> Result<Self, Rule> {
         if let Slot::Blank = slot { Ok(None) } else { T::take(slot, field).map(Some) }
     }
 
