@@ -1,8 +1,10 @@
 //! What the shared logic needs of a database: a way to run SQL, and the few things that differ.
 
-use std::time::Duration;
+use std::{future::poll_fn, time::Duration};
 
-use sqlx::{ColumnIndex, Database, Decode, Encode, Executor, IntoArguments, Row, Type, error::DatabaseError};
+use sqlx::{
+    ColumnIndex, Database, Decode, Either, Encode, Executor, IntoArguments, Row, Type, error::DatabaseError,
+};
 
 use super::statements::Statements;
 use crate::staging::store::Digest;
@@ -22,6 +24,8 @@ pub(super) trait Dialect: Driver {
     /// The parameter that makes a write give up when `left` has passed.
     fn deadline(left: Duration) -> u64;
 
+    fn rows_changed(result: &Self::QueryResult) -> u64;
+
     /// Whether this error code means that a statement did nothing because another was in its way.
     fn is_contention(code: &str) -> bool;
 }
@@ -29,6 +33,18 @@ pub(super) trait Dialect: Driver {
 pub(super) fn lost_a_race<DB: Dialect>(error: &sqlx::Error) -> bool {
     let code = error.as_database_error().and_then(DatabaseError::code);
     code.is_some_and(|code| DB::is_contention(&code))
+}
+
+/// What a statement gave. A count of changes costs the database less than a `RETURNING` does.
+pub(super) struct Outcome<DB: Database> {
+    pub rows: Vec<DB::Row>,
+    result: DB::QueryResult,
+}
+
+impl<DB: Dialect> Outcome<DB> {
+    pub(super) fn changed_a_row(&self) -> bool {
+        DB::rows_changed(&self.result) > 0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -64,7 +80,7 @@ pub(super) trait Driver: Database {
         connection: &mut Self::Connection,
         sql: &'static str,
         params: &[Param<'_>],
-    ) -> impl Future<Output = sqlx::Result<Vec<Self::Row>>> + Send;
+    ) -> impl Future<Output = sqlx::Result<Outcome<Self>>> + Send;
 
     fn run_script(
         connection: &mut Self::Connection,
@@ -92,7 +108,7 @@ where
         connection: &mut DB::Connection,
         sql: &'static str,
         params: &[Param<'_>],
-    ) -> impl Future<Output = sqlx::Result<Vec<DB::Row>>> + Send {
+    ) -> impl Future<Output = sqlx::Result<Outcome<DB>>> + Send {
         let mut query = sqlx::query::<DB>(sql);
         for &param in params {
             query = match param {
@@ -101,7 +117,17 @@ where
                 Param::Bytes(bytes) => query.bind(bytes),
             };
         }
-        connection.fetch_all(query)
+        let mut steps = connection.fetch_many(query);
+        async move {
+            let mut outcome = Outcome { rows: Vec::new(), result: DB::QueryResult::default() };
+            while let Some(step) = poll_fn(|context| steps.as_mut().poll_next(context)).await {
+                match step? {
+                    Either::Left(result) => outcome.result = result,
+                    Either::Right(row) => outcome.rows.push(row),
+                }
+            }
+            Ok(outcome)
+        }
     }
 
     fn run_script(

@@ -84,7 +84,7 @@ async fn migrate<DB: Dialect>(pool: &Pool<DB>) -> Result<[u8; 16], OpenError> {
         let sql = "INSERT INTO elicit_meta (version, store_id) VALUES ($1, $2)";
         DB::fetch(connection, sql, &[supported.into(), id[..].into()]).await?;
     }
-    let meta = DB::fetch(connection, "SELECT store_id FROM elicit_meta", &[]).await?;
+    let meta = DB::fetch(connection, "SELECT store_id FROM elicit_meta", &[]).await?.rows;
     let id = rows::array::<DB, 16>(rows::intact(meta.first())?, 0)?;
     transaction.commit().await?;
     Ok(id)
@@ -92,10 +92,10 @@ async fn migrate<DB: Dialect>(pool: &Pool<DB>) -> Result<[u8; 16], OpenError> {
 
 /// The format version, or 0 before the first migration. Every format keeps this one column.
 async fn version<DB: Dialect>(connection: &mut DB::Connection) -> sqlx::Result<usize> {
-    if DB::fetch(connection, DB::FIND_META, &[]).await?.is_empty() {
+    if DB::fetch(connection, DB::FIND_META, &[]).await?.rows.is_empty() {
         return Ok(0);
     }
-    let meta = DB::fetch(connection, "SELECT version FROM elicit_meta", &[]).await?;
+    let meta = DB::fetch(connection, "SELECT version FROM elicit_meta", &[]).await?.rows;
     let version = DB::int(rows::intact(meta.first())?, 0)?;
     rows::intact(usize::try_from(version).ok())
 }

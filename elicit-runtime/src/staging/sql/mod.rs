@@ -25,7 +25,7 @@ use super::{
     Caller, Nonce,
     store::{Answer, Change, Digest, Record, Reply, Scope, Store, StoreError},
 };
-use driver::{Dialect, Param};
+use driver::{Dialect, Outcome, Param};
 use rows::Code;
 
 /// How often a write is tried when it is refused, but the reason is gone by the time it is asked for.
@@ -67,10 +67,14 @@ impl<DB: Dialect> Store for SqlStore<DB> {
             ];
             let call = Call::new(self, scope);
             for _ in 0..ATTEMPTS {
-                if call.write(DB::SQL.insert, &params).await?.is_some() {
-                    return Ok(());
+                match call.write(DB::SQL.insert, &params).await {
+                    Ok(outcome) if outcome.changed_a_row() => return Ok(()),
+                    Ok(_) => call.explain(DB::SQL.why_not_inserted, &params[..7]).await?,
+                    Err(sqlx::Error::Database(error)) if error.is_unique_violation() => {
+                        return Err(StoreError::Duplicate);
+                    }
+                    Err(error) => return Err(error.into()),
                 }
-                call.explain(DB::SQL.why_not_inserted, &params[..7]).await?;
             }
             Err(StoreError::Full)
         })
@@ -115,7 +119,7 @@ impl<DB: Dialect> Store for SqlStore<DB> {
                 (Answer::Keep, None, 0) => (DB::SQL.set_state, &params[..8]),
                 _ => (DB::SQL.set_all, &params[..]),
             };
-            if let Some(row) = Call::new(self, scope).write(sql, params).await? {
+            if let Some(row) = Call::new(self, scope).write(sql, params).await?.rows.pop() {
                 return Ok(Some(rows::record::<DB>(&row)?));
             }
             // If the record is as expected, then it was the answer that did not fit.
@@ -148,7 +152,7 @@ impl<DB: Dialect> Store for SqlStore<DB> {
                 until_ms.into(),
             ];
             let call = Call::new(self, scope);
-            if call.write(DB::SQL.claim, &params).await?.is_some() {
+            if call.write(DB::SQL.claim, &params).await?.changed_a_row() {
                 return Ok(());
             }
             call.explain(DB::SQL.why_not_claimed, &params[..2]).await
@@ -190,14 +194,14 @@ impl<'a, DB: Dialect> Call<'a, DB> {
     }
 
     async fn run(&self, sql: &'static str, params: &[Param<'_>]) -> sqlx::Result<Vec<DB::Row>> {
-        self.run_with(sql, params, |_| None).await
+        Ok(self.run_with(sql, params, |_| None).await?.rows)
     }
 
     /// Runs a write of at most one row, whose last parameter is its deadline.
-    async fn write(&self, sql: &'static str, params: &[Param<'_>]) -> sqlx::Result<Option<DB::Row>> {
+    async fn write(&self, sql: &'static str, params: &[Param<'_>]) -> sqlx::Result<Outcome<DB>> {
         let _turn = self.store.writers.acquire().await;
         let deadline = |left| Some(DB::deadline(left).into());
-        Ok(self.run_with(sql, params, deadline).await?.pop())
+        self.run_with(sql, params, deadline).await
     }
 
     /// Runs a query that names the reason for which a write did nothing, if one still applies.
@@ -219,7 +223,7 @@ impl<'a, DB: Dialect> Call<'a, DB> {
         sql: &'static str,
         params: &[Param<'_>],
         last: impl Fn(Duration) -> Option<Param<'static>>,
-    ) -> sqlx::Result<Vec<DB::Row>> {
+    ) -> sqlx::Result<Outcome<DB>> {
         let mut connection = self.store.pool.acquire().await?;
         loop {
             let params = [params, last(self.time_left()).as_slice()].concat();

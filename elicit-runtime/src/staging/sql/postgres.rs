@@ -49,6 +49,12 @@ macro_rules! in_time {
     };
 }
 
+macro_rules! one_row {
+    ($into:literal, $values:literal, $last:literal, $condition:expr) => {
+        concat!("INSERT INTO ", $into, " SELECT ", $values, ", ", $last, " WHERE ", $condition)
+    };
+}
+
 macro_rules! among {
     ($clauses:expr) => {
         concat!("ctid = ANY (ARRAY(SELECT ctid ", $clauses, " FOR UPDATE SKIP LOCKED))")
@@ -64,6 +70,10 @@ impl Dialect for Postgres {
         WHERE tablename = 'elicit_meta' AND schemaname = ANY (current_schemas(false))";
     const MIGRATIONS: &'static [&'static str] = &[include_str!("schema/postgres-1.sql")];
     const WRITERS: usize = Semaphore::MAX_PERMITS;
+
+    fn rows_changed(result: &Self::QueryResult) -> u64 {
+        result.rows_affected()
+    }
 
     /// Relative, since the server has a clock of its own, and within the range of `lock_timeout`.
     fn deadline(left: Duration) -> u64 {

@@ -42,6 +42,23 @@ macro_rules! in_time {
     };
 }
 
+/// An `INSERT .. SELECT` would go through a temporary table. Here a null drops the row instead.
+macro_rules! one_row {
+    ($into:literal, $values:literal, $last:literal, $condition:expr) => {
+        concat!(
+            "INSERT OR IGNORE INTO ",
+            $into,
+            " VALUES (",
+            $values,
+            ", iif(",
+            $condition,
+            ", ",
+            $last,
+            ", NULL))"
+        )
+    };
+}
+
 macro_rules! among {
     ($clauses:expr) => {
         concat!("rowid IN (SELECT rowid ", $clauses, ")")
@@ -55,6 +72,10 @@ impl Dialect for Sqlite {
     const MIGRATIONS: &'static [&'static str] = &[include_str!("schema/sqlite-1.sql")];
     /// SQLite has one writer. A queue here is fair and holds no connection; its busy handler sleeps.
     const WRITERS: usize = 1;
+
+    fn rows_changed(result: &Self::QueryResult) -> u64 {
+        result.rows_affected()
+    }
 
     fn deadline(left: Duration) -> u64 {
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();

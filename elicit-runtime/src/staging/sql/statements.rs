@@ -17,20 +17,20 @@ pub(super) struct Statements {
     pub sweep_nonces: &'static str,
 }
 
-/// Makes the [`Statements`] of a dialect from two macros of its own:
+/// Makes the [`Statements`] of a dialect from three macros of its own:
 ///
 /// - `in_time!(parameter)` is a condition of every write, which holds only before its deadline.
+/// - `one_row!(table and columns, values, last value, condition)` inserts a row if the condition holds.
 /// - `among!(clauses)` is a condition that holds for the rows that a `FROM` and its clauses find,
 ///   except those that another sweeper has taken.
 macro_rules! statements {
     () => {
         Statements {
-            insert: concat!(
-                "INSERT INTO elicit_records
-                    (namespace, id_digest, subject_hash, kind, state, action, fields, expires_at_ms)
-                SELECT $1, $2, $3, $8, 1, $9, $10, $11
-                WHERE ", statements!(within_quota), " AND ", statements!(record_fits),
-                " AND ", in_time!("$12"), " ON CONFLICT DO NOTHING RETURNING 1"
+            // Keys are random, so a taken one may be an error. `ON CONFLICT` would slow every insert.
+            insert: one_row!(
+                "elicit_records (namespace, id_digest, subject_hash, kind, state, action, fields, expires_at_ms)",
+                "$1, $2, $3, $8, 1, $9, $10", "$11",
+                concat!(statements!(within_quota), " AND ", statements!(record_fits), " AND ", in_time!("$12"))
             ),
             why_not_inserted: concat!(
                 "SELECT CASE WHEN EXISTS (SELECT 1 FROM ", statements!(the_record), ") THEN 'duplicate'
@@ -64,10 +64,11 @@ macro_rules! statements {
                     WHERE namespace = $1 AND id_digest = substr($2, at, 32)
                 ) IS NOT TRUE",
             claim: concat!(
-                "INSERT INTO elicit_nonces (namespace, nonce, budget, expires_at_ms)
-                SELECT $1, $2, $3, $5
-                WHERE ", statements!(usage "$3", "coalesce(sum(items), 0) < $4"),
-                " AND ", in_time!("$6"), " ON CONFLICT DO NOTHING RETURNING 1"
+                one_row!(
+                    "elicit_nonces (namespace, nonce, budget, expires_at_ms)", "$1, $2, $3", "$5",
+                    concat!(statements!(usage "$3", "coalesce(sum(items), 0) < $4"), " AND ", in_time!("$6"))
+                ),
+                " ON CONFLICT DO NOTHING"
             ),
             why_not_claimed:
                 "SELECT 'duplicate' FROM elicit_nonces WHERE namespace = $1 AND nonce = $2",
