@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use elicit_runtime::staging::{Error, MemoryStore, Staging, Status};
+use elicit_runtime::testing::Client;
 use elicit_runtime::{Ask, Dialogs, Halt};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
@@ -40,6 +41,20 @@ async fn an_approval_gives_the_stored_fields_once_and_completes_on_2025_11_25() 
         );
         assert_eq!(wire.heard.contains(&completion), revision == MIDDLE, "{}", wire.heard);
         assert!(matches!(staging.approve(record(question), &me()).await, Err(Error::Consumed)));
+    }
+}
+
+#[tokio::test]
+async fn a_form_then_an_approval_of_it_are_each_asked_once() {
+    for revision in [MIDDLE, NEWEST] {
+        let (dialogs, _) = local();
+        let server = Server::new(&dialogs, async |ask: Ask, _| {
+            let table: Table = ask.form("table", "m").await?;
+            ask.approve("pay", "Pay", json!({ "for": table.name })).await.map(|paid| paid.to_string())
+        });
+        let client = Client::new(server, revision).person(&dialogs, me()).accept("table", json!({ "name": "Ada" }));
+        let call = client.approve("pay").call_tool("tool", json!({})).await;
+        assert_eq!((call.text(), call.questions.len()), (r#"{"for":"Ada"}"#, 2));
     }
 }
 

@@ -39,7 +39,7 @@ impl Ledger {
             }
             None => {}
         }
-        Ok(Entry::new(digest))
+        Ok(Entry::new(digest, round))
     }
 
     /// Forgets what earlier runs asked after this question, since that may have depended on its answer.

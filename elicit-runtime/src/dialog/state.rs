@@ -32,7 +32,7 @@ pub(super) type Entries = BTreeMap<String, Entry>;
 pub(super) struct Entry {
     /// An answer counts only for the question with this digest.
     pub digest: Digest,
-    /// The round that last sent it.
+    /// The round that last sent it, or else first met it.
     pub round: u32,
     pub attempts: u8,
     pub reply: Reply,
@@ -113,8 +113,8 @@ impl Standing {
 }
 
 impl Entry {
-    pub(super) fn new(digest: Digest) -> Self {
-        Self { digest, round: 0, attempts: 0, reply: Reply::Unasked, filled: Filled::default(), link: None }
+    pub(super) fn new(digest: Digest, round: u32) -> Self {
+        Self { digest, round, attempts: 0, reply: Reply::Unasked, filled: Filled::default(), link: None }
     }
 }
 
