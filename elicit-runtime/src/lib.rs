@@ -1,4 +1,31 @@
-//! Ask people things over MCP.
+//! Ask people things over MCP (Model Context Protocol): typed forms, checked answers and single-use approvals.
+//!
+//! ```
+//! use elicit_runtime::Elicit;
+//!
+//! #[derive(Elicit)]
+//! struct Booking {
+//!     #[elicit(min = 1, max = 12)]
+//!     guests: u8,
+//! }
+//!
+//! assert_eq!(Booking::form().read_content(r#"{"guests": 4}"#)?.guests, 4);
+//! # Ok::<(), elicit_runtime::form::Invalid>(())
+//! ```
+//!
+//! Each module has its guide, and uses only the modules above it.
+//!
+//! | module | for | feature |
+//! |---|---|---|
+//! | [`form`] | schemas out and answers in | always; the derive needs `derive` (default) |
+//! | [`protocol`] | requests and responses with no SDK and no state | always |
+//! | `staging` | single-use approvals | `staging` (default); SQL stores with `sqlite` or `postgres` |
+//! | `seal`, `dialog` | `Ask`, for any SDK | `dialog` |
+//! | `rmcp` | `Ask` in the official SDK. **Start here** | `rmcp` |
+//! | `pages` | approval and secret pages, on axum | `pages` |
+//! | `testing` | a scripted client, and a suite for your own store | `testing` |
+//!
+//! The features `chrono`, `jiff`, `time`, `url`, `uuid`, `secrecy` and `zeroize` make those crates' types fields.
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 #[cfg(feature = "dialog")]

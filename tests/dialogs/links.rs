@@ -52,7 +52,8 @@ async fn a_form_then_an_approval_of_it_are_each_asked_once() {
             let table: Table = ask.form("table", "m").await?;
             ask.approve("pay", "Pay", json!({ "for": table.name })).await.map(|paid| paid.to_string())
         });
-        let client = Client::new(server, revision).person(&dialogs, me()).accept("table", json!({ "name": "Ada" }));
+        let client =
+            Client::new(server, revision).person(&dialogs, me()).accept("table", json!({ "name": "Ada" }));
         let call = client.approve("pay").call_tool("tool", json!({})).await;
         assert_eq!((call.text(), call.questions.len()), (r#"{"for":"Ada"}"#, 2));
     }

@@ -1,6 +1,7 @@
 //! Forms and the protocol.
 
 mod answers;
+mod docs;
 mod formats;
 mod limits;
 mod loaded;

@@ -1,0 +1,4 @@
+//! Compiles the code samples of the pages that rustdoc does not include.
+#![cfg(all(doctest, feature = "full"))]
+#![doc = include_str!("../README.md")]
+#![doc = include_str!("../docs/migrating.md")]
