@@ -1,0 +1,62 @@
+//! Any submission and any staged fields give a page whose only markup is ours.
+#![no_main]
+
+use axum::Router;
+use axum::body::{Body, to_bytes};
+use axum::http::Request;
+use elicit_fuzz::{EverythingOnAPage, block_on, call};
+use elicit_runtime::dialog::adapter::Outcome;
+use elicit_runtime::pages::Pages;
+use elicit_runtime::staging::{Fields, Principal, Staging};
+use elicit_runtime::{Ask, Dialogs};
+use tower::ServiceExt;
+
+const SITE: &str = "https://pages.example";
+
+async fn send(pages: &Router, request: axum::http::request::Builder, body: Vec<u8>) -> (u16, String) {
+    let response =
+        pages.clone().oneshot(request.header("origin", SITE).body(Body::from(body)).unwrap()).await.unwrap();
+    let status = response.status().as_u16();
+    let html = String::from_utf8(to_bytes(response.into_body(), usize::MAX).await.unwrap().into()).unwrap();
+    assert!(!html.contains("<script") && !html.contains("<x"));
+    (status, html)
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let staging = Staging::memory();
+    let dialogs = Dialogs::local_user().staging(staging.clone()).pages_at(SITE).unwrap();
+    let pages = Pages::new(&dialogs, "/login", |_| async { Some(Principal::local()) }).router().unwrap();
+    let handler = async |ask: Ask| ask.page::<EverythingOnAPage>("q", "m").await;
+    block_on(async {
+        if let Ok(fields) = Fields::from_json(format!("{{{}}}", String::from_utf8_lossy(bytes))) {
+            let record = staging.stage_approval(&Principal::local(), "m", fields).await.unwrap().id;
+            assert_eq!(send(&pages, Request::get(format!("/{record}")), Vec::new()).await.0, 200);
+        }
+
+        let accept = serde_json::json!({ "action": "accept" });
+        let Ok(Outcome::InputRequired { requests, state }) =
+            call(&dialogs, None, accept.clone(), handler).await
+        else {
+            panic!()
+        };
+        let link = requests[0].1.as_url().unwrap();
+        let (_, html) = send(&pages, Request::get(link), Vec::new()).await;
+        let token = html.split("name=\"token\" value=\"").nth(1).unwrap().split('"').next().unwrap();
+        match send(
+            &pages,
+            Request::post(link),
+            [format!("token={token}&decision=approve&").as_bytes(), bytes].concat(),
+        )
+        .await
+        .0
+        {
+            // What the page takes, the handler takes.
+            200 => assert!(matches!(
+                call(&dialogs, Some(state), accept, handler).await,
+                Ok(Outcome::Done { output: Ok(_), .. })
+            )),
+            status => assert!([403, 422].contains(&status)),
+        }
+        tokio::task::yield_now().await;
+    });
+});
