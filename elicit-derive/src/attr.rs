@@ -105,7 +105,7 @@ impl Attrs {
         for attribute in attributes {
             match &attribute.meta {
                 Meta::NameValue(meta) if meta.path.is_ident("doc") => {
-                    doc.extend(value::string(&meta.value).map(|line| line.value() + "\n"));
+                    doc.extend(value::string(&meta.value).map(|text| doc_lines(&text.value())));
                 }
                 Meta::List(list) if list.path.is_ident("elicit") => {
                     let parsed = (|input: ParseStream<'_>| attrs.parse_list(input, place, errors))
@@ -118,7 +118,7 @@ impl Attrs {
                 _ => {}
             }
         }
-        Self { doc: paragraphs(&doc), ..attrs }
+        Self { doc: prose(&doc), ..attrs }
     }
 
     fn parse_list(&mut self, input: ParseStream<'_>, place: Place, errors: &mut Errors) -> syn::Result<()> {
@@ -234,7 +234,8 @@ fn unknown(key: &str, place: Place) -> String {
             "a field is required unless it is an `Option` or has a `default`".to_owned()
         }
         "secret" | "sensitive" | "password" => {
-            "to ask for a secret, mark the struct `#[elicit(page)]`".to_owned()
+            "give the field a secret type, such as `SecretString`, in a struct marked `#[elicit(page)]`"
+                .to_owned()
         }
         "flatten" => "a form is flat, so move the fields into this struct".to_owned(),
         _ if ATTRIBUTES.iter().any(|(name, ..)| *name == snake) => format!("write `{snake}`"),
@@ -253,9 +254,26 @@ fn either(items: impl Iterator<Item = String>) -> String {
     if items.is_empty() { last } else { format!("{} or {last}", items.join(", ")) }
 }
 
-/// A doc comment as prose: lines are joined, and paragraphs kept.
-fn paragraphs(doc: &str) -> String {
-    let lines: Vec<_> = doc.lines().map(str::trim).collect();
-    let paragraphs = lines.split(|line| line.is_empty()).filter(|lines| !lines.is_empty());
-    paragraphs.map(|lines| lines.join(" ")).collect::<Vec<_>>().join("\n\n")
+/// A doc comment as prose: lines are joined, and paragraphs and the items of a list kept apart.
+fn prose(doc: &str) -> String {
+    let (mut prose, mut gap) = (String::new(), "");
+    for line in doc.lines().map(str::trim) {
+        let item = line.trim_start_matches(|digit: char| digit.is_ascii_digit());
+        if line.is_empty() {
+            gap = if prose.is_empty() { "" } else { "\n\n" };
+        } else {
+            let starts_item = ["- ", "* ", ". "].iter().any(|marker| item.starts_with(marker));
+            prose.extend([if starts_item && gap == " " { "\n" } else { gap }, line]);
+            gap = " ";
+        }
+    }
+    prose
+}
+
+/// The lines of a doc attribute, without the stars down the side of a block comment.
+fn doc_lines(text: &str) -> String {
+    let block = text.contains('\n');
+    text.split('\n')
+        .flat_map(|line| [if block { line.trim_start().trim_start_matches('*') } else { line }, "\n"])
+        .collect()
 }

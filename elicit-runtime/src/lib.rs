@@ -56,8 +56,9 @@ pub use form::{Elicit, ElicitPage, Form};
 #[doc(hidden)]
 pub mod __private {
     pub use std::borrow::Cow;
+    pub use std::mem::forget;
     pub use std::option::Option::{self, None, Some};
-    pub use std::primitive::{f64, i128, str};
+    pub use std::primitive::str;
     pub use std::result::Result::{self, Err, Ok};
 
     pub use crate::form::declare::*;

@@ -64,10 +64,14 @@ async fn cancelling_the_call_ends_the_wait_and_a_late_answer_runs_nothing() {
 
 #[tokio::test]
 async fn a_client_that_fails_the_request_cannot_ask() {
-    let mut wire = Wire::to(Server::booking(&local().0), MIDDLE).await;
-    let question = wire.call(tool()).await;
-    wire.send(json!({ "id": question["id"], "error": { "code": -32601, "message": "no" } })).await;
-    assert!(text(&wire.next().await).starts_with("This client cannot show"));
+    for (code, start) in
+        [(-32601, "This client cannot show"), (-32001, "The client failed to put the question")]
+    {
+        let mut wire = Wire::to(Server::booking(&local().0), MIDDLE).await;
+        let question = wire.call(tool()).await;
+        wire.send(json!({ "id": question["id"], "error": { "code": code, "message": "no" } })).await;
+        assert!(text(&wire.next().await).starts_with(start));
+    }
 }
 
 #[tokio::test(start_paused = true)]

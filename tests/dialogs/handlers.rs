@@ -146,3 +146,14 @@ async fn ask_on_an_unwrapped_router_fails_with_the_line_to_write() {
     let end = Wire::to(unwrapped, NEWEST).await.call(json!({ "name": "greet" })).await;
     assert!(text(&end).contains("`Dialogs::local_user().tools(Self::tool_router())`"));
 }
+
+#[tokio::test]
+async fn a_router_that_was_wrapped_twice_still_asks_once() {
+    let (dialogs, once) = (Dialogs::local_user(), Shop::new(Dialogs::local_user()));
+    let twice = Shop { tools: dialogs.tools(once.tools), prompts: dialogs.prompts(once.prompts), dialogs };
+    let ada = || json!({ "name": "Ada" });
+    let mut client =
+        elicit_runtime::testing::Client::new(twice, NEWEST).accept("table", ada()).accept("table", ada());
+    assert_eq!(client.call_tool("greet", json!({})).await.text(), "Ada");
+    assert_eq!(client.get_prompt("greet", json!({})).await.text(), "Ada");
+}

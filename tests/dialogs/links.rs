@@ -152,7 +152,7 @@ async fn a_retry_is_held_and_then_answered_with_the_same_nonce_and_no_handler() 
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_held_reply_seals_the_answers_that_came_with_the_retry() {
+async fn an_answer_beside_a_link_is_read_at_once_and_kept_while_the_link_is_held() {
     let (dialogs, staging) = local();
     let server = Server::new(&dialogs, async |ask: Ask, _| {
         let (table, _) =
@@ -160,9 +160,13 @@ async fn a_held_reply_seals_the_answers_that_came_with_the_retry() {
         Ok::<_, Halt>(table.name)
     });
     let mut wire = Wire::to(server, NEWEST).await;
-    let first = wire.call(tool()).await;
-    let held = wire.call(retry(&first, json!({ "pay": action("accept"), "table": table("Ada", 2) }))).await;
-    assert!(keys(&held).is_empty());
+    let (first, started) = (wire.call(tool()).await, Instant::now());
+    let corrected =
+        wire.call(retry(&first, json!({ "pay": action("accept"), "table": table("Ada", 99) }))).await;
+    let read = wire.call(retry(&corrected, json!({ "table": table("Ada", 2) }))).await;
+    assert_eq!((keys(&corrected), keys(&read), started.elapsed()), (vec!["table"], vec![], Duration::ZERO));
+    let held = wire.call(retry(&read, json!({}))).await;
+    assert_eq!((keys(&held), started.elapsed()), (vec![], Duration::from_secs(45)));
     staging.approve(link(&first), &me()).await.unwrap();
     assert_eq!(text(&wire.call(retry(&held, json!({ "table": table("Eve", 2) }))).await), "Ada");
 
@@ -271,4 +275,29 @@ async fn a_denial_stays_one_after_its_record_is_swept() {
     let second = wire.call(consent(&first)).await;
     sleep(Duration::from_mins(20)).await;
     assert_eq!(text(&wire.call(retry(&second, json!({ "sure": yes() }))).await), "Err(Denied)");
+}
+
+#[tokio::test]
+async fn a_list_in_another_order_is_the_same_approval_and_comes_back_as_shown() {
+    let (dialogs, _) = local();
+    let server = Server::new(&dialogs, async |ask: Ask, runs: Count| {
+        runs.add();
+        let to = if runs.get() == 1 { ["a", "b"] } else { ["b", "a"] };
+        ask.approve("pay", "Pay", json!({ "to": to })).await.map(|paid| paid.to_string())
+    });
+    let mut client = Client::new(server, NEWEST).person(&dialogs, me()).approve("pay");
+    assert_eq!(client.call_tool("tool", json!({})).await.text(), r#"{"to":["a","b"]}"#);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_link_that_the_handler_stops_waiting_for_is_withdrawn_at_once() {
+    let (dialogs, staging) = local();
+    let server = Server::new(&dialogs, async |ask: Ask, _| {
+        drop(tokio::time::timeout(Duration::from_secs(1), ask.approve("pay", "Pay", json!({}))).await);
+        sleep(Duration::from_mins(1)).await;
+    });
+    let mut wire = Wire::to(server, MIDDLE).await;
+    let question = wire.call(tool()).await;
+    sleep(Duration::from_secs(2)).await;
+    refuses!(staging.approve(record(&question["params"]), &me()), Error::Withdrawn);
 }

@@ -64,7 +64,7 @@ async fn a_secret_reaches_the_handler_and_nothing_else(database: &Database) {
                 .await;
             assert_eq!(
                 (refused.status, refused.between("<p class=\"error\">", "<")),
-                (422, vec!["Api key must start with sk-."])
+                (422, vec!["API key must start with sk-."])
             );
             assert!(!refused.html.contains("SECRET") && refused.html.contains("value=\"north\""));
             assert_eq!(refused.html.matches("<input type=\"password\"").count(), 2);
@@ -118,7 +118,7 @@ struct Everything {
     email: Option<String>,
     #[elicit(default = 2)]
     count: i32,
-    price: Option<f64>,
+    price: Option<f32>,
     #[elicit(default = true)]
     alerts: bool,
     #[elicit(format = "date")]
@@ -166,6 +166,7 @@ async fn a_page_takes_input_as_browsers_send_it() {
             "field.price=NaN",
             json!("Price must be a number, with a point for decimals and no separators."),
         ),
+        ("price", "field.price=1e39", json!("Price must be at most 3.4028235e38.")),
         ("alerts", "", json!(false)),
         ("alerts", "field.alerts=on", json!(true)),
         ("day", "field.day=2027-03-14", json!("2027-03-14")),

@@ -29,7 +29,7 @@ async fn a_page_shows_every_field_as_staged_under_a_readable_label() {
     let page = Browser::new(&dialogs).get(&stage(&staging, "Pay", fields).await).await;
     assert_eq!(
         page.between("<dt><bdi>", "<"),
-        ["Total due", "Big id", "To", "a@b.example", "Tags", "1", "2", "Memo", "Note", "Same", "to", "to_"]
+        ["Total due", "Big ID", "To", "a@b.example", "Tags", "1", "2", "Memo", "Note", "Same", "to", "to_"]
     );
     assert_eq!(
         page.between("<dd><bdi>", "<"),

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use elicit_runtime::{Ask, Halt};
+use elicit_runtime::form::{Field, Form};
+use elicit_runtime::testing::Client;
+use elicit_runtime::{Ask, Elicit, Halt};
 use serde_json::json;
 
 use crate::server::{Count, Server, Table, local, table};
@@ -97,7 +99,6 @@ async fn a_changed_question_is_asked_again_and_so_are_those_after_it() {
 
 #[tokio::test]
 async fn a_changed_schema_is_a_changed_question() {
-    use elicit_runtime::Elicit;
     let server = Server::new(&local().0, async |ask: Ask, runs: Count| {
         runs.add();
         ask.form_with("table", "m", &Table::form().suggest("guests", runs.get().min(2))?)
@@ -128,4 +129,54 @@ async fn a_question_that_the_handler_dropped_is_not_sent() {
         ask.confirm("kept", "m").await
     });
     assert_eq!(keys(&Wire::to(server, NEWEST).await.call(tool()).await), ["kept"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_yes_does_not_cover_a_question_that_has_since_come_before_it() {
+    let server = Server::new(&local().0, async |ask: Ask, runs: Count| {
+        runs.add();
+        if runs.get() > 1 {
+            ask.confirm("elsewhere", "It is full now. Book elsewhere?").await?;
+        }
+        ask.confirm("sure", "Book it?").await
+    });
+    let client = Client::new(server, NEWEST).confirm("sure").confirm("elsewhere");
+    assert!(client.decline("sure").call_tool("tool", json!({})).await.is_error());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_slow_branch_of_a_join_keeps_its_answer() {
+    let server = Server::new(&local().0, async |ask: Ask, runs: Count| {
+        runs.add();
+        let after = async |milliseconds, key| {
+            tokio::time::sleep(std::time::Duration::from_millis(milliseconds)).await;
+            ask.confirm(key, "m").await
+        };
+        tokio::try_join!(after(if runs.get() == 1 { 1 } else { 900 }, "a"), after(5, "b")).map(drop)
+    });
+    assert!(
+        !Client::new(server, NEWEST).confirm("a").confirm("b").call_tool("tool", json!({})).await.is_error()
+    );
+}
+
+#[tokio::test]
+async fn a_question_that_changes_in_every_round_is_a_mistake_but_the_order_of_options_is_no_change() {
+    let ticking = Server::new(&local().0, async |ask: Ask, runs: Count| {
+        runs.add();
+        ask.confirm("sure", format!("It is {} o'clock", runs.get())).await
+    });
+    let dialog = Wire::to(ticking, NEWEST).await.dialog(async |_| yes()).await;
+    assert!(dialog.questions.len() == 3 && text(&dialog.end).contains("changes in every round"));
+
+    let shuffled = Server::new(&local().0, async |ask: Ask, _| {
+        let options: std::collections::HashSet<_> = (0..20).map(|number| number.to_string()).collect();
+        ask.form_with("pick", "m", &Form::new([Field::select("x", options)])?).await.map(drop)
+    });
+    assert!(
+        !Client::new(shuffled, NEWEST)
+            .accept("pick", json!({ "x": "7" }))
+            .call_tool("tool", json!({}))
+            .await
+            .is_error()
+    );
 }

@@ -58,3 +58,13 @@ async fn it_plays_the_person_on_the_page_as_any_caller() {
 async fn it_panics_on_a_question_that_it_has_no_reply_for() {
     Client::new(Server::booking(&local().0), NEWEST).call_tool("tool", json!({})).await;
 }
+
+#[tokio::test]
+#[should_panic = "the script's reply for `sure` was never asked for"]
+async fn it_panics_on_a_reply_that_was_never_asked_for() {
+    Client::new(Server::booking(&local().0), NEWEST)
+        .decline("table")
+        .confirm("sure")
+        .call_tool("tool", json!({}))
+        .await;
+}

@@ -91,7 +91,7 @@ fn a_malformed_schema_is_told_what_is_wrong() {
             r#"{"type":"object","properties":{},"required":["\u001b[2J"]}"#,
             r"field `\u{1b}[2J`: the form has no such field",
         ),
-        (r#"{"type":"array","properties":{}}"#, "`type` has the wrong kind of value"),
+        (r#"{"type":"array","properties":{}}"#, r#"`type` must be "object""#),
         (r#"{"type":"object"}"#, "`properties` is missing"),
         ("{\n\"type\" 1}", "this is not valid JSON (line 2, column 8)"),
     ];

@@ -78,7 +78,7 @@ fn a_malformed_request_is_told_what_is_wrong() {
     let cases = [
         (json!({ "requestedSchema": empty }), "`message` is missing"),
         (json!({ "message": "m" }), "`requestedSchema` is missing"),
-        (json!({ "message": "m", "mode": "page" }), "`mode` has the wrong kind of value"),
+        (json!({ "message": "m", "mode": "page" }), r#"`mode` must be "form" or "url""#),
         (json!({ "message": "m", "mode": "url" }), "`url` is missing"),
         (
             json!({ "message": "m", "requestedSchema": empty, "url": "https://example.com" }),

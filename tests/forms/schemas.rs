@@ -171,6 +171,8 @@ fn a_title_is_made_from_any_case_convention() {
         ("MAX_SIZE", "Max size"),
         ("größe-cm", "Größe cm"),
         ("école", "École"),
+        ("s3_bucket", "S3 bucket"),
+        ("api_url", "API URL"),
         ("_", "_"),
     ];
     for (name, title) in titles {
@@ -182,4 +184,51 @@ fn a_title_is_made_from_any_case_convention() {
 fn a_schema_is_rendered_once() {
     let (a, b) = (Booking::form(), Booking::form());
     assert!(std::ptr::eq(a.schema(Revision::V2026_07_28).unwrap(), b.schema(Revision::V2026_07_28).unwrap()));
+}
+
+#[test]
+fn bounds_and_defaults_take_constant_expressions() {
+    const BITS: u32 = 40;
+    const ON: bool = true;
+    #[derive(Elicit)]
+    struct Limits {
+        #[elicit(min = 1 << BITS, max = 5 * 1024 * 1024 * 1024 * 1024)]
+        bytes: u64,
+        #[elicit(default = 1.0 / 4.0, max = BITS / 2)]
+        share: f64,
+        #[elicit(default = ON && BITS > 8)]
+        wide: bool,
+    }
+    let fields = &schema(&Limits::form())["properties"];
+    let found = [
+        ("bytes", "minimum"),
+        ("bytes", "maximum"),
+        ("share", "default"),
+        ("share", "maximum"),
+        ("wide", "default"),
+    ];
+    assert_eq!(
+        json!(found.map(|(field, keyword)| &fields[field][keyword])),
+        json!([1_u64 << 40, 5_u64 << 40, 0.25, 20, true])
+    );
+}
+
+#[test]
+fn a_description_keeps_its_list_and_loses_a_block_comments_stars() {
+    #[derive(Elicit)]
+    struct Described {
+        /// Pick one:
+        /// - fast
+        /// - slow, which
+        ///   is cheaper
+        list: String,
+        /**
+         * A block
+         * comment
+         */
+        block: String,
+    }
+    let form = Described::form();
+    let descriptions: Vec<_> = form.fields().iter().filter_map(|field| field.description()).collect();
+    assert_eq!(descriptions, ["Pick one:\n- fast\n- slow, which is cheaper", "A block comment"]);
 }

@@ -19,6 +19,8 @@ struct Order {
     sizes: Vec<Size>,
     #[elicit(options)]
     size: Size,
+    #[elicit(options, max_length = 8)]
+    branch: String,
 }
 
 fn main() {}

@@ -13,6 +13,8 @@ struct Connect {
     third: Wrapped,
     #[elicit(not_secret)]
     fourth: SecretString,
+    #[elicit(options)]
+    fifth: Vec<SecretString>,
 }
 
 #[derive(Elicit)]

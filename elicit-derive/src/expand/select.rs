@@ -46,8 +46,10 @@ pub(super) fn expand(item: &Item<'_>, variants: &[Member<'_, &Fields>]) -> Token
         #visibility struct __Reader;
 
         impl __Reader {
-            #visibility const fn read(self, __variant: &#owner) -> __elicit::Constant {
-                __elicit::Constant::Text(__name(__variant))
+            #visibility const fn read(self, __variant: #owner) -> __elicit::Constant {
+                let __text = __name(&__variant);
+                __elicit::forget(__variant);
+                __elicit::Constant::Text(__text)
             }
         }
 

@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Expr, Lit, Type};
+use syn::{BinOp, Expr, ExprLit, Lit, Type};
 
 use crate::attr::{Attr, Attrs};
 use crate::value::{Value, without_self};
@@ -70,31 +70,49 @@ fn attribute(attr: &Attr, owner: &Ident) -> TokenStream {
 
 fn constant(expr: &Expr, owner: &Ident) -> TokenStream {
     let tokens = without_self(expr, owner);
-    let (sign, unsigned) = match expr {
-        Expr::Unary(syn::ExprUnary { op: syn::UnOp::Neg(minus), expr, .. }) => (Some(minus), &**expr),
-        _ => (None, expr),
-    };
-    let number = match unsigned {
-        Expr::Lit(literal) => match &literal.lit {
-            Lit::Bool(_) => return quote!(__elicit::Constant::Boolean(#tokens)),
-            Lit::Str(_) => return quote!(__elicit::Constant::Text(#tokens)),
-            Lit::Int(int) if int.suffix().is_empty() => quote!(Integer(#sign #int)),
-            Lit::Float(float) if float.suffix().is_empty() => quote!(Float(#sign #float)),
+    let number = match arithmetic(expr) {
+        Some(Operands::Integers) => quote!(Integer(#tokens)),
+        Some(Operands::Floats) => quote!(Float(#tokens)),
+        _ => match expr {
+            Expr::Lit(ExprLit { lit: Lit::Bool(_), .. }) => {
+                return quote!(__elicit::Constant::Boolean(#tokens));
+            }
+            Expr::Lit(ExprLit { lit: Lit::Str(_), .. }) => return quote!(__elicit::Constant::Text(#tokens)),
             _ => return read(&tokens),
         },
-        // Arithmetic may be of literals only, and then has no type yet by which to find a reader.
-        Expr::Binary(_) | Expr::Paren(_) | Expr::Group(_) => {
-            quote!(from_casts((#tokens) as __elicit::i128, (#tokens) as __elicit::f64))
-        }
-        _ => return read(&tokens),
     };
     quote!(__elicit::Constant::Number(__elicit::Number::#number))
 }
 
+#[derive(PartialEq)]
+enum Operands {
+    Integers,
+    Floats,
+}
+
+/// Arithmetic of bare literals has no type yet by which to find a reader. It is done in the widest one.
+fn arithmetic(expr: &Expr) -> Option<Operands> {
+    match expr {
+        Expr::Lit(ExprLit { lit: Lit::Int(int), .. }) if int.suffix().is_empty() => Some(Operands::Integers),
+        Expr::Lit(ExprLit { lit: Lit::Float(float), .. }) if float.suffix().is_empty() => {
+            Some(Operands::Floats)
+        }
+        Expr::Unary(syn::ExprUnary { expr, .. })
+        | Expr::Paren(syn::ExprParen { expr, .. })
+        | Expr::Group(syn::ExprGroup { expr, .. }) => arithmetic(expr),
+        Expr::Binary(binary) if matches!(binary.op, BinOp::Shl(_) | BinOp::Shr(_)) => {
+            arithmetic(&binary.left)
+        }
+        Expr::Binary(binary) => {
+            arithmetic(&binary.left).filter(|left| arithmetic(&binary.right).as_ref() == Some(left))
+        }
+        _ => None,
+    }
+}
+
 fn read(value: &TokenStream) -> TokenStream {
-    let borrowed = quote_spanned!(value.span()=> &#value);
-    let reader = call("reader", value, borrowed.clone());
-    quote!(#reader.read(#borrowed))
+    let reader = call("reader", value, value.clone());
+    quote!(#reader.read(#value))
 }
 
 /// A `check` function as a closure, so that `&String` coerces to `&str` on the way in.

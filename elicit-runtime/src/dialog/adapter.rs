@@ -57,8 +57,10 @@ pub trait Client: Send + Sync {
 /// Why a request has no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoResult {
-    /// The client answered with an error.
+    /// The client does not know the method, or does not take these params.
     Refused,
+    /// The client answered with any other error.
+    Failed,
     /// The connection is gone.
     Closed,
 }

@@ -46,6 +46,8 @@ impl Ask {
 
     /// Shows `fields`, a struct or a map, on the server's own page, and gives them back *as stored* once the
     /// caller has approved them there. `action` heads the page, in at most 256 bytes.
+    ///
+    /// Only what was shown comes back: a field marked `#[serde(skip)]` has its default value.
     pub async fn approve<T: Serialize + DeserializeOwned>(
         &self,
         key: &str,

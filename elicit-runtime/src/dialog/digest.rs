@@ -3,7 +3,16 @@
 use serde_json::{Map, Value};
 use sha2::{Digest as _, Sha256};
 
+use crate::form::{Form, FormError, Memo, Revision};
+
 pub(super) type Digest = [u8; 32];
+
+/// The digest of a form's schema, made once for each form.
+pub(super) fn of_form<T>(form: &Form<T>) -> Result<Digest, FormError> {
+    form.memo(Revision::V2026_07_28, Memo::Digest, |schema| {
+        Hasher::new("elicit schema v1").question(&schema.to_value()).finish()
+    })
+}
 
 /// Every part is tagged and has its length, so no two sequences of parts are hashed alike.
 pub(super) struct Hasher(Sha256);
@@ -28,7 +37,14 @@ impl Hasher {
 
     /// Neither the order of keys matters, nor `1` against `1.0`. No object is the same as an empty one.
     pub(super) fn object(mut self, object: Option<&Map<String, Value>>) -> Self {
-        self.members(object.into_iter().flatten().collect());
+        self.members(object.into_iter().flatten().collect(), true);
+        self
+    }
+
+    /// Like [`object`](Self::object), but nor does the order of a list matter, which a `HashSet` changes in
+    /// every run. That is safe for a question: options are picked by value, and an approval gives what was stored.
+    pub(super) fn question(mut self, question: &Value) -> Self {
+        self.value(question, false);
         self
     }
 
@@ -46,16 +62,18 @@ impl Hasher {
         self.0.update(bytes);
     }
 
-    fn members(&mut self, mut members: Vec<(&String, &Value)>) {
+    fn members(&mut self, mut members: Vec<(&String, &Value)>, ordered: bool) {
+        // Two lists that are paired by position.
+        let ordered = ordered || members.iter().any(|(key, _)| *key == "enumNames");
         members.sort_unstable_by_key(|(key, _)| *key);
         self.head(b'{', members.len());
         for (key, value) in members {
             self.part(b'k', key.as_bytes());
-            self.value(value);
+            self.value(value, ordered);
         }
     }
 
-    fn value(&mut self, value: &Value) {
+    fn value(&mut self, value: &Value, ordered: bool) {
         match value {
             Value::Null => self.head(b'n', 0),
             Value::Bool(value) => self.head(b'?', usize::from(*value)),
@@ -68,13 +86,19 @@ impl Hasher {
                 }
                 (None, float) => self.part(b'f', &float.to_le_bytes()),
             },
-            Value::Array(items) => {
+            Value::Array(items) if ordered => {
                 self.head(b'[', items.len());
                 for item in items {
-                    self.value(item);
+                    self.value(item, ordered);
                 }
             }
-            Value::Object(object) => self.members(object.iter().collect()),
+            Value::Array(items) => {
+                let mut digests: Vec<_> =
+                    items.iter().map(|item| Self(Sha256::new()).question(item).finish()).collect();
+                digests.sort_unstable();
+                self.part(b'(', digests.as_flattened());
+            }
+            Value::Object(object) => self.members(object.iter().collect(), ordered),
         }
     }
 }

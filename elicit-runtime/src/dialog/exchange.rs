@@ -204,6 +204,9 @@ impl Question<'_> {
         self.entry.attempts += 1;
         let result = run.client.request(self.key, &request, revision).map(|result| match result {
             Ok(result) => Ok(result),
+            Err(NoResult::Failed) => {
+                Err("The client failed to put the question to the person, so the call was stopped.".into())
+            }
             Err(NoResult::Refused) => Err(Halt::Unsupported(Unsupported { mode, undeclared_on: None })),
             Err(NoResult::Closed) => Err(Halt::Cancelled),
         });
@@ -231,6 +234,17 @@ impl Drop for Question<'_> {
             ledger.parked.remove(self.key);
         } else {
             ledger.in_flight -= 1;
+        }
+        // The handler has stopped waiting for a link, as under a timeout, so nobody should approve it now.
+        if let Some(link) = self.entry.link.take_if(|link| link.standing == Standing::Open && !ledger.ended) {
+            ledger.entries.remove(self.key);
+            ledger.discarded.push(link.clone());
+            if let (Ok(runtime), Some(principal)) =
+                (tokio::runtime::Handle::try_current(), self.run.principal.clone())
+            {
+                let store = self.run.dialogs.store().clone();
+                runtime.spawn(async move { store.withdraw(link.record, &principal).await });
+            }
         }
     }
 }

@@ -1,10 +1,10 @@
 //! Asking a form through the client, three attempts in all.
 
-use super::digest::Hasher;
+use super::digest::{self, Hasher};
 use super::exchange::{ATTEMPTS, Run};
 use super::halt::{Halt, Unsupported};
 use super::state::Reply;
-use crate::form::{Answer, Fault, Flaw, Form, Memo, Revision};
+use crate::form::{Answer, Fault, Flaw, Form};
 use crate::protocol::{Mode, Request};
 
 impl Run {
@@ -20,11 +20,8 @@ impl Run {
     }
 
     pub(super) async fn form<T>(&self, key: &str, message: &str, form: &Form<T>) -> Result<T, Halt> {
-        let schema = form.memo(Revision::V2026_07_28, Memo::Digest, |schema| {
-            Hasher::new("elicit schema v1").bytes(schema.to_string()).finish()
-        })?;
-        let mut question =
-            self.begin(key, Hasher::new("elicit form v1").bytes(message).bytes(schema).finish())?;
+        let digest = Hasher::new("elicit form v1").bytes(message).bytes(digest::of_form(form)?);
+        let mut question = self.begin(key, digest.finish())?;
         loop {
             let entry = &mut question.entry;
             let shown = form.filled(&entry.filled);

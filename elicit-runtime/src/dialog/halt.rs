@@ -104,6 +104,15 @@ impl From<Box<dyn Error + Send + Sync>> for Halt {
     }
 }
 
+impl From<staging::Error> for Halt {
+    fn from(error: staging::Error) -> Self {
+        match error {
+            staging::Error::InvalidFields(why) => why.into(),
+            error => Self::Failed(error.into()),
+        }
+    }
+}
+
 macro_rules! failures {
     ($($error:ty),*) => {$(
         impl From<$error> for Halt {
@@ -121,6 +130,12 @@ failures!(
     RequestError,
     WireError,
     seal::Error,
-    staging::Error,
     staging::FieldsError
 );
+
+/// For handlers whose error is text.
+impl From<Halt> for String {
+    fn from(halt: Halt) -> Self {
+        halt.to_string()
+    }
+}

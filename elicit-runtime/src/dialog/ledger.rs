@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use super::digest::Digest;
 use super::halt::Halt;
 use super::state::{Entries, Entry, Link, Reply};
+use crate::form::again::Filled;
 use crate::protocol::Request;
+
+const MOST_CHANGES: u8 = 2;
 
 #[derive(Default)]
 pub(super) struct Ledger {
@@ -30,16 +33,29 @@ impl Ledger {
             ));
         }
         self.used.push(key.to_owned());
-        match self.entries.get(key) {
+        let changes = match self.entries.get(key) {
+            None => 0,
             Some(entry) if entry.digest == digest => return Ok(entry.clone()),
-            Some(_) => {
-                tracing::warn!(key, "the question changed since it was asked, so it is asked again");
-                self.discard_after(key, round);
-                self.discarded.extend(self.entries.remove(key).and_then(|entry| entry.link));
-            }
-            None => {}
+            Some(entry) => entry.changes + 1,
+        };
+        if changes > MOST_CHANGES {
+            return Err(Halt::misuse(
+                "A question changes in every round, so no answer can count. Keep the time and random values out of it",
+            ));
+        } else if changes > 0 {
+            tracing::warn!(key, "the question changed since it was asked, so it is asked again");
+            self.discard_after(key, round);
+            self.discarded.extend(self.entries.remove(key).and_then(|entry| entry.link));
         }
-        Ok(Entry::new(digest, round))
+        Ok(Entry {
+            digest,
+            round,
+            changes,
+            attempts: 0,
+            reply: Reply::Unasked,
+            filled: Filled::default(),
+            link: None,
+        })
     }
 
     /// Forgets what earlier runs asked after this question, since that may have depended on its answer.
@@ -57,11 +73,20 @@ impl Ledger {
         !self.used.is_empty()
     }
 
-    /// Once every question in the handler is parked, gives the requests to send, and notes them as sent.
-    pub(super) fn take_questions(&mut self) -> Option<Vec<(String, Request<()>)>> {
-        if self.parked.is_empty() || self.in_flight > 0 {
-            return None;
-        }
+    /// Whether the handler has questions, and all of them are parked.
+    pub(super) fn is_stalled(&self) -> bool {
+        !self.parked.is_empty() && self.in_flight == 0
+    }
+
+    /// Whether an earlier run asked something that this one has not come to.
+    pub(super) fn has_unreached(&self) -> bool {
+        self.entries.keys().any(|key| !self.used.contains(key))
+    }
+
+    /// Gives the requests to send, notes them as sent, and forgets the questions that were not reached.
+    pub(super) fn take_questions(&mut self) -> Vec<(String, Request<()>)> {
+        let unreached = self.entries.extract_if(.., |key, _| !self.used.contains(key));
+        self.discarded.extend(unreached.filter_map(|(_, entry)| entry.link));
         for (key, entry) in &mut self.entries {
             let parked = self.parked.get(key);
             if let Some(link) = &mut entry.link {
@@ -71,11 +96,9 @@ impl Ledger {
                 (entry.reply, entry.attempts) = (Reply::Due, entry.attempts.saturating_add(1));
             }
         }
-        Some(
-            std::mem::take(&mut self.parked)
-                .into_iter()
-                .filter_map(|(key, request)| Some((key, request?)))
-                .collect(),
-        )
+        std::mem::take(&mut self.parked)
+            .into_iter()
+            .filter_map(|(key, request)| Some((key, request?)))
+            .collect()
     }
 }

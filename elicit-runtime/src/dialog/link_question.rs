@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zeroize::Zeroizing;
 
-use super::digest::{Digest, Hasher};
+use super::digest::{self, Digest, Hasher};
 use super::exchange::{ATTEMPTS, Question, Run};
 use super::halt::Halt;
 use super::settings::Dialogs;
@@ -42,17 +42,15 @@ impl Run {
         let fields = Fields::new(&fields)?;
         // Nobody should be asked to approve what the handler could not then read.
         fields.parse::<T>()?;
-        let mut question = self.begin(
-            key,
-            Hasher::new("elicit approval v1").bytes(action).object(Some(&fields.parse()?)).finish(),
-        )?;
+        let digest = Hasher::new("elicit approval v1").bytes(action).question(&fields.parse()?);
+        let mut question = self.begin(key, digest.finish())?;
         Ok(question.link(Kind::Approval, action, fields).await?.content.fields.parse()?)
     }
 
     pub(super) async fn page<T>(&self, key: &str, action: &str, form: &PageForm<T>) -> Result<T, Halt> {
         let mut fields = Fields::from_json(form.to_text(None)?)?;
-        let mut question =
-            self.begin(key, Hasher::new("elicit page v1").bytes(action).bytes(form.schema_text()?).finish())?;
+        let digest = Hasher::new("elicit page v1").bytes(action).bytes(digest::of_form(&form.shown())?);
+        let mut question = self.begin(key, digest.finish())?;
         loop {
             let sealed = question.link(Kind::Page, action, fields).await?.answer.ok_or(Halt::Expired)?;
             let record = question.entry.link.as_ref().map_or("", |link| &link.record);

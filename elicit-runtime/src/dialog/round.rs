@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::future::poll_fn;
 use std::pin::pin;
 use std::sync::Arc;
-use std::task::Poll;
+use std::task::{Poll, ready};
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -24,6 +24,10 @@ use crate::staging::{self, Caller, Nonce, Principal};
 
 /// How far the clocks of a fleet may differ. A spent nonce is remembered this much longer than its state can live.
 const CLOCK_SKEW: Duration = Duration::from_mins(5);
+
+/// How long a round waits for a branch of a `join!` to reach a question that it had reached before. What is
+/// not reached by then may stand behind a new question, and its answer must not cover that one's.
+const GRACE: Duration = Duration::from_secs(2);
 
 const BAD_STATE: WireError =
     WireError::invalid_params("Invalid or expired requestState. Start the call again without it");
@@ -175,31 +179,36 @@ impl std::fmt::Debug for Round {
 
 /// Records the responses to the questions that are due, and ignores every other.
 ///
-/// True if the handler awaits a link, and the client has accepted everything that it was asked.
+/// True if the handler could only wait on: it awaits a link, and nothing came but consent to links.
 fn take_responses(entries: &mut Entries, responses: &BTreeMap<String, Value>) -> bool {
-    let (mut awaits_a_link, mut all_accepted) = (false, true);
+    let (mut awaits_a_link, mut only_consent) = (false, true);
     for (key, entry) in entries {
         awaits_a_link |= entry.link.as_ref().is_some_and(|link| link.awaited);
         if let Reply::Due = entry.reply {
             let result = responses.get(key);
-            all_accepted &= result.is_some_and(|result| match entry.link {
-                Some(_) => Response::<()>::to_link(result.into()) == Response::Consented,
-                None => result["action"] == "accept",
-            });
+            only_consent &= entry.link.is_some()
+                && result.is_some_and(|result| Response::<()>::to_link(result.into()) == Response::Consented);
             entry.reply = result.map_or(Reply::Missing, Reply::of);
         }
     }
-    awaits_a_link && all_accepted
+    awaits_a_link && only_consent
 }
 
 /// Polls the handler until it finishes or has nothing but parked questions, and drops it.
 async fn drive<F: Future>(run: &Run, handler: F) -> Result<F::Output, Vec<(String, Request<()>)>> {
-    let mut handler = pin!(handler);
-    let ending = poll_fn(|context| match handler.as_mut().poll(context) {
-        Poll::Ready(output) => Poll::Ready(Ok(output)),
-        Poll::Pending => {
-            run.ledger().take_questions().map_or(Poll::Pending, |requests| Poll::Ready(Err(requests)))
+    let (mut handler, mut grace) = (pin!(handler), None);
+    let ending = poll_fn(|context| {
+        if let Poll::Ready(output) = handler.as_mut().poll(context) {
+            return Poll::Ready(Ok(output));
         }
+        let mut ledger = run.ledger();
+        if !ledger.is_stalled() {
+            return Poll::Pending;
+        }
+        if ledger.has_unreached() {
+            ready!(grace.get_or_insert_with(|| Box::pin(tokio::time::sleep(GRACE))).as_mut().poll(context));
+        }
+        Poll::Ready(Err(ledger.take_questions()))
     });
     let ending = ending.await;
     run.ledger().ended = true;

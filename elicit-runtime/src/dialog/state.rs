@@ -34,6 +34,8 @@ pub(super) struct Entry {
     pub digest: Digest,
     /// The round that last sent it, or else first met it.
     pub round: u32,
+    /// How often the question under this key has been another.
+    pub changes: u8,
     pub attempts: u8,
     pub reply: Reply,
     pub filled: Filled,
@@ -109,12 +111,6 @@ impl Standing {
             Self::TimedOut => Some(Halt::TimedOut),
             Self::Unanswered => Some(Halt::Invalid(Fault::Missing.into())),
         }
-    }
-}
-
-impl Entry {
-    pub(super) fn new(digest: Digest, round: u32) -> Self {
-        Self { digest, round, attempts: 0, reply: Reply::Unasked, filled: Filled::default(), link: None }
     }
 }
 

@@ -115,13 +115,11 @@ const fn live(shape: Shape) -> Shape {
             kind
         }
     };
-    Shape {
-        rules: Rules { kind, ..shape.rules },
-        live: true,
-        uncheckable: true,
-        secrecy: Secrecy::None,
-        ..shape
-    }
+    // The server names the options, so a secret-looking name no longer matters.
+    with(
+        Shape { rules: Rules { kind, ..shape.rules }, live: true, uncheckable: true, ..shape },
+        Attribute::NotSecret,
+    )
 }
 
 /// Judges a field's type. A secret passes only on a page.
@@ -235,7 +233,8 @@ pub trait Readable {
     const READER: Self::Reader;
 }
 
-pub const fn reader<T: Readable>(_: &T) -> T::Reader {
+pub const fn reader<T: Readable>(value: T) -> T::Reader {
+    std::mem::forget(value);
     T::READER
 }
 
@@ -249,8 +248,8 @@ macro_rules! readable {
         }
 
         impl Reader<$type> {
-            #[allow(clippy::cast_lossless, clippy::trivially_copy_pass_by_ref)]
-            pub const fn read(self, &$value: &$type) -> Constant {
+            #[allow(clippy::cast_lossless)]
+            pub const fn read(self, $value: $type) -> Constant {
                 $constant
             }
         }

@@ -37,6 +37,7 @@ flaws! {
     LengthMisplaced: "only text has a length; use `min` and `max` for a number, or `min_items` and `max_items` for a multi-select",
     ItemsMisplaced: "only a multi-select has items; use `min_length` and `max_length` for text, or `min` and `max` for a number",
     RangeMisplaced: "`min` and `max` are for numbers; use `min_length` and `max_length` for text, or `min_items` and `max_items` for a multi-select",
+    ConstrainedSelect: "a select's options are its only valid answers; remove this constraint",
     FormatMisplaced: "only text has a format; remove `format`",
     OptionsMisplaced: "only a plain `String` or `Vec<String>` marked `options` takes its options at run time",
     UnknownFormat: "unknown format; use \"email\", \"uri\", \"date\" or \"date-time\"",
@@ -62,7 +63,7 @@ flaws! {
     UnsupportedKeyword: "is not a keyword that MCP allows here; remove it",
     MissingKeyword: "is missing",
     RepeatedKeyword: "is given twice",
-    BadKeyword: "has the wrong kind of value",
+    BadKeyword: "must be",
     NotAnObject: "expected a JSON object",
     NamesMismatch: "`enumNames` needs exactly one name for each value of `enum`",
     NoMultiSelect: "MCP 2025-06-18 has no multi-select",
@@ -141,6 +142,9 @@ impl fmt::Display for FormError {
             write!(f, "{} ", Quoted(keyword))?;
         }
         f.write_str(self.flaw.message())?;
+        if let (Flaw::BadKeyword, Some(keyword)) = (self.flaw, &self.keyword) {
+            write!(f, " {}", expected(keyword))?;
+        }
         match self.position {
             Some((line, column)) => write!(f, " (line {line}, column {column})"),
             None => Ok(()),
@@ -149,6 +153,19 @@ impl fmt::Display for FormError {
 }
 
 impl std::error::Error for FormError {}
+
+fn expected(keyword: &str) -> &'static str {
+    match keyword {
+        "method" => "\"elicitation/create\"",
+        "mode" => "\"form\" or \"url\"",
+        "type" => "\"object\"",
+        "properties" => "an object",
+        "required" | "enum" | "enumNames" => "a list of text",
+        "oneOf" | "anyOf" => "a list of objects with `const` and `title`",
+        _ if keyword.starts_with("min") || keyword.starts_with("max") => "a number",
+        _ => "text",
+    }
+}
 
 /// A name in a message: short, and harmless to a terminal or a log.
 pub(super) struct Quoted<'a>(pub &'a str);

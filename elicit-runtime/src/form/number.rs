@@ -7,6 +7,7 @@ pub(super) const EXACT: i128 = 1 << 53;
 
 /// A bound, a default or an answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "dialog", derive(serde::Serialize, serde::Deserialize))]
 pub enum Number {
     /// Wide enough for both `i64` and `u64`.
     Integer(i128),
@@ -16,11 +17,6 @@ pub enum Number {
 
 #[expect(clippy::cast_possible_truncation, clippy::cast_precision_loss, clippy::float_cmp)]
 impl Number {
-    /// The value of an expression of unknown numeric type, from both of its casts.
-    pub const fn from_casts(integer: i128, float: f64) -> Self {
-        if integer as f64 == float { Self::Integer(integer) } else { Self::Float(float) }
-    }
-
     pub(super) const fn float(self) -> f64 {
         match self {
             Self::Integer(integer) => integer as f64,

@@ -8,6 +8,7 @@ use serde_json::value::RawValue;
 
 use super::field::{Blank, Field};
 use super::handle::{Form, PageForm};
+use super::rules::Rules;
 use super::sheet::Sheet;
 use super::{Flaw, FormError, Revision};
 
@@ -27,10 +28,11 @@ struct Portable {
     corrections: Option<String>,
 }
 
-/// What a schema does not say of a field.
+/// What a schema does not say of a field, or only in part.
 #[derive(Serialize, Deserialize)]
 struct Unsent {
     blank: Blank,
+    rules: Rules,
     parsed: bool,
     secret: bool,
 }
@@ -49,7 +51,7 @@ impl Field {
 
 impl<T> PageForm<T> {
     /// The form as its page shows it, which is without a suggestion for any secret.
-    fn shown(&self) -> Form<T> {
+    pub(crate) fn shown(&self) -> Form<T> {
         let mut form = self.form.clone();
         for at in 0..form.fields().len() {
             if form.fields()[at].is_secret() && form.fields()[at].default.is_some() {
@@ -59,20 +61,22 @@ impl<T> PageForm<T> {
         form
     }
 
-    pub(crate) fn schema_text(&self) -> Result<String, FormError> {
-        Ok(self.shown().schema(Revision::V2026_07_28)?.to_string())
-    }
-
     pub(crate) fn to_text(&self, corrections: Option<&super::Invalid>) -> Result<String, FormError> {
         let form = self.shown();
         let shape: Vec<_> = form.fields().iter().map(|field| (field.name(), field.kind())).collect();
         let portable = Portable {
             code: format!("{} {shape:?}", std::any::type_name::<T>()),
-            schema: RawValue::from_string(self.schema_text()?).map_err(|_| Flaw::Syntax)?,
+            schema: RawValue::from_string(form.schema(Revision::V2026_07_28)?.to_string())
+                .map_err(|_| Flaw::Syntax)?,
             fields: form
                 .fields()
                 .iter()
-                .map(|field| Unsent { blank: field.blank, parsed: field.parsed, secret: field.is_secret() })
+                .map(|field| Unsent {
+                    blank: field.blank,
+                    rules: field.rules,
+                    parsed: field.parsed,
+                    secret: field.is_secret(),
+                })
                 .collect(),
             corrections: corrections.map(|invalid| form.corrections(invalid)),
         };
@@ -89,7 +93,8 @@ impl Form<()> {
         let schema = super::load::parse(portable.schema.get().into()).ok()?;
         let mut form = Form::load(schema, &|_| Some(false)).ok()?.erased();
         for (field, unsent) in form.descriptor.to_mut().fields.to_mut().iter_mut().zip(portable.fields) {
-            (field.blank, field.parsed, field.secret) = (unsent.blank, unsent.parsed, Some(unsent.secret));
+            (field.blank, field.rules) = (unsent.blank, unsent.rules);
+            (field.parsed, field.secret) = (unsent.parsed, Some(unsent.secret));
         }
         if let Some(check) = CHECKS.lock().unwrap_or_else(PoisonError::into_inner).get(&portable.code) {
             form.build = *check;

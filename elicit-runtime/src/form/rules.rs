@@ -7,6 +7,7 @@ use super::number::{EXACT, Number};
 
 /// What a field asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "dialog", derive(serde::Serialize, serde::Deserialize))]
 pub enum Kind {
     /// Text, perhaps in a [`Format`].
     Text,
@@ -74,6 +75,7 @@ pub(super) enum Constraint {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(clippy::struct_excessive_bools, reason = "independent facts")]
+#[cfg_attr(feature = "dialog", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Rules {
     pub kind: Kind,
     pub format: Option<Format>,
@@ -122,6 +124,7 @@ impl Rules {
                 Some(before) if before as u8 != format as u8 => Err(Flaw::SecondFormat),
                 _ => self.format_fits(),
             },
+            (_, Kind::Select) => Err(Flaw::ConstrainedSelect),
             (MinLength(_) | MaxLength(_), _) => Err(Flaw::LengthMisplaced),
             (MinItems(_) | MaxItems(_), _) => Err(Flaw::ItemsMisplaced),
             (Min(_) | Max(_), _) => Err(Flaw::RangeMisplaced),

@@ -20,7 +20,7 @@ pub(super) const fn looks_secret(name: &str, kind: Kind) -> bool {
     while let (word @ [_, ..], after) = first_word(rest) {
         let word = lower_case(word, this);
         let previous = last.split_at(last_length).0;
-        if let b"for" | b"of" | b"to" | b"in" | b"from" | b"with" | b"and" | b"or" = word {
+        if let b"for" | b"of" | b"to" | b"in" | b"from" | b"by" | b"via" | b"with" | b"and" | b"or" = word {
             if secret {
                 return true;
             }
@@ -28,8 +28,13 @@ pub(super) const fn looks_secret(name: &str, kind: Kind) -> bool {
             only_about = matches!(word, b"of") && describes(previous);
         } else if names_secret(previous, word, text) {
             secret = !only_about;
+        } else if secret && matches!(rest, [b'(' | b',' | b':', ..] | [b' ', b'(' | b'-', ..]) {
+            // "Password (at least 8 in length)"
+            return true;
         } else if secret && describes(word) {
             secret = false;
+        } else if let b"public" = word {
+            only_about = true;
         }
         (rest, last_length) = (after, word.len());
         (this, last) = (last, this);
@@ -76,6 +81,10 @@ const fn names_secret(previous: &[u8], word: &[u8], text: bool) -> bool {
         b"card" => matches!(previous, b"credit" | b"debit" | b"payment"),
         b"phrase" | b"words" => matches!(previous, b"seed" | b"recovery" | b"backup" | b"wallet"),
         b"word" => matches!(previous, b"pass"),
+        b"string" => matches!(previous, b"connection"),
+        b"header" => matches!(previous, b"auth" | b"authorization"),
+        b"pem" => matches!(previous, b"private"),
+        b"pat" => matches!(previous, b"github" | b"gitlab" | b"gh"),
         b"answer" => matches!(previous, b"security"),
         b"cookie" => matches!(previous, b"session" | b"auth"),
         b"seed" => matches!(previous, b"wallet"),
@@ -138,6 +147,11 @@ const fn opens_something(word: &[u8]) -> bool {
             | b"anthropic"
             | b"stripe"
             | b"aws"
+            | b"azure"
+            | b"gemini"
+            | b"google"
+            | b"sendgrid"
+            | b"consumer"
     )
 }
 
@@ -145,7 +159,8 @@ const fn opens_something(word: &[u8]) -> bool {
 const fn proves_identity(word: &[u8]) -> bool {
     matches!(
         word,
-        b"recovery"
+        b"card"
+            | b"recovery"
             | b"backup"
             | b"security"
             | b"verification"
@@ -240,5 +255,15 @@ const fn describes(word: &[u8]) -> bool {
             | b"color"
             | b"colour"
             | b"less"
+            | b"dir"
+            | b"directory"
+            | b"folder"
+            | b"profile"
+            | b"namespace"
+            | b"region"
+            | b"audience"
+            | b"ticker"
+            | b"requirements"
+            | b"criteria"
     )
 }

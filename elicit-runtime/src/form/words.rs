@@ -36,23 +36,28 @@ pub(super) const fn first_word(mut name: &[u8]) -> (&[u8], &[u8]) {
     name.split_at(name.len() - rest.len())
 }
 
-/// A name as a label: `first_name` and `firstName` become "First name". Acronyms keep their capitals.
+const ACRONYMS: [&str; 12] =
+    ["api", "csv", "dns", "http", "iban", "id", "ip", "json", "sql", "ssh", "uri", "url"];
+
+/// A name as a label: `first_name` and `firstName` become "First name", and `s3_api_url` "S3 API URL".
 pub(crate) fn readable(name: &str) -> String {
     let shouting = name.contains('_') && !name.contains(char::is_lowercase);
     let mut label = String::with_capacity(name.len() + 4);
     let mut rest = name.as_bytes();
     while let (word @ [_, ..], after) = first_word(rest) {
-        let word = String::from_utf8_lossy(word);
-        let acronym = !shouting && word.chars().nth(1).is_some_and(char::is_uppercase);
-        let mut letters = word.chars();
-        if label.is_empty() {
-            label.extend(letters.next().into_iter().flat_map(char::to_uppercase));
-        } else {
+        if !label.is_empty() && !rest[0].is_ascii_digit() {
             label.push(' ');
         }
-        if acronym {
-            label.extend(letters);
+        let word = String::from_utf8_lossy(word);
+        let mut letters = word.chars();
+        if ACRONYMS.iter().any(|acronym| word.eq_ignore_ascii_case(acronym)) {
+            label.push_str(&word.to_ascii_uppercase());
+        } else if !shouting && word.chars().nth(1).is_some_and(char::is_uppercase) {
+            label.push_str(&word);
         } else {
+            if label.is_empty() {
+                label.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+            }
             label.extend(letters.flat_map(char::to_lowercase));
         }
         rest = after;

@@ -62,7 +62,10 @@ impl Client for RmcpClient {
                     | ServiceError::Cancelled { .. },
                 ))
                 | Err(_) => Err(NoResult::Closed),
-                Ok(Err(_)) => Err(NoResult::Refused),
+                Ok(Err(ServiceError::McpError(error))) if matches!(error.code.0, -32602..=-32600) => {
+                    Err(NoResult::Refused)
+                }
+                Ok(Err(_)) => Err(NoResult::Failed),
             }
         })
     }
@@ -79,10 +82,9 @@ impl Client for RmcpClient {
     fn progress(&self) -> BoxFuture<'_, ()> {
         Box::pin(async move {
             if let Some(token) = self.progress_token.clone() {
-                let progress = ProgressNotificationParam::new(
-                    token,
-                    self.progress.fetch_add(1, Ordering::Relaxed).into(),
-                );
+                // Progress must rise. These steps stay below whatever the handler reports of its work afterwards.
+                let step = f64::from(self.progress.fetch_add(1, Ordering::Relaxed)) / 1e6;
+                let progress = ProgressNotificationParam::new(token, step);
                 drop(self.peer.notify_progress(progress.with_message("Waiting for the person")).await);
             }
         })

@@ -41,6 +41,9 @@ impl Dialogs {
         for route in router.map.values_mut() {
             let (dialogs, handler) = (self.clone(), Arc::clone(&route.call));
             route.call = Arc::new(move |mut call: ToolCallContext<'_, S>| {
+                if is_in_a_round(&call) {
+                    return handler(call);
+                }
                 let retry = (&mut call.request_state, &mut call.input_responses);
                 let round = dialogs.rmcp_round(
                     "tools/call",
@@ -63,6 +66,9 @@ impl Dialogs {
         for route in router.map.values_mut() {
             let (dialogs, handler) = (self.clone(), Arc::clone(&route.get));
             route.get = Arc::new(move |mut call: PromptContext<'_, S>| {
+                if is_in_a_round(&call) {
+                    return handler(call);
+                }
                 let retry = (&mut call.request_state, &mut call.input_responses);
                 let round = dialogs.rmcp_round(
                     "prompts/get",
@@ -120,6 +126,11 @@ impl Dialogs {
             client: Box::new(RmcpClient::new(context)),
         })
     }
+}
+
+/// Where a wrapped router was merged into another and wrapped again, the outer wrapper serves.
+fn is_in_a_round(call: &impl AsRequestContext) -> bool {
+    call.as_request_context().extensions.get::<Offered>().is_some()
 }
 
 fn offer<C: AsRequestContext>(mut call: C, ask: Result<Ask, WireError>) -> C {

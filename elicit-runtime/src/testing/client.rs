@@ -14,7 +14,8 @@ use crate::staging::Principal;
 
 /// Calls a server's handlers with no transport, and answers their questions by key.
 ///
-/// Several replies under one key serve its attempts in turn. The calls panic on a question that has none left.
+/// Several replies under one key serve its attempts in turn. A call panics on a question that has none left,
+/// and dropping the client panics on a reply that was never asked for.
 #[must_use]
 pub struct Client<S> {
     server: Arc<S>,
@@ -22,7 +23,23 @@ pub struct Client<S> {
     capabilities: Value,
     http: Option<http::request::Parts>,
     person: Option<(Dialogs, Principal)>,
-    script: BTreeMap<String, VecDeque<Reply>>,
+    script: Script,
+}
+
+#[derive(Default)]
+struct Script(BTreeMap<String, VecDeque<Reply>>);
+
+/// Otherwise a test would still pass after its handler had lost a confirmation.
+impl Drop for Script {
+    fn drop(&mut self) {
+        let unused =
+            self.0.iter().find(|(_, replies)| !replies.is_empty()).filter(|_| !std::thread::panicking());
+        assert!(
+            unused.is_none(),
+            "the script's reply for `{}` was never asked for",
+            unused.map_or("", |(key, _)| key)
+        );
+    }
 }
 
 enum Reply {
@@ -66,7 +83,7 @@ impl<S: ServerHandler> Client<S> {
             capabilities,
             http: None,
             person: None,
-            script: BTreeMap::new(),
+            script: Script::default(),
         }
     }
 
@@ -122,7 +139,7 @@ impl<S: ServerHandler> Client<S> {
     }
 
     fn reply(mut self, key: &str, reply: Reply) -> Self {
-        self.script.entry(key.to_owned()).or_default().push_back(reply);
+        self.script.0.entry(key.to_owned()).or_default().push_back(reply);
         self
     }
 
@@ -182,7 +199,7 @@ impl<S: ServerHandler> Client<S> {
     }
 
     async fn answer(&mut self, key: String, params: Value, questions: &mut Vec<(String, Value)>) -> Value {
-        let reply = self.script.get_mut(&key).and_then(VecDeque::pop_front);
+        let reply = self.script.0.get_mut(&key).and_then(VecDeque::pop_front);
         let reply = reply.unwrap_or_else(|| {
             panic!("the script has no reply left for `{key}`, which asks {}", params["message"])
         });

@@ -11,6 +11,7 @@ pub(crate) use uri::Uri;
 
 /// The format of a text field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "dialog", derive(serde::Serialize, serde::Deserialize))]
 pub enum Format {
     /// An address as in RFC 5321, in which letters need not be ASCII.
     Email,

@@ -23,7 +23,7 @@ use super::sheet::{Check, Sheet, Slot};
     message = "`{Self}` cannot be a field of a form",
     label = "a form is flat: no nested struct, map or tuple",
     note = "use text, a number, a bool, or an enum or newtype with `#[derive(Elicit)]`; move a nested struct's fields into this one",
-    note = "types of chrono, jiff, time, url and uuid need the elicit-runtime feature of that name; for other text, implement `TextField`",
+    note = "types of chrono, jiff, time, url and uuid need the elicit-runtime feature of that name; for other text, implement `TextField` on a type of your own",
     note = "a secret needs `#[elicit(page)]` on the struct, and the `secrecy` or `zeroize` feature"
 )]
 pub trait FieldType: Sized {
