@@ -32,8 +32,10 @@ pub(super) type Entries = BTreeMap<String, Entry>;
 pub(super) struct Entry {
     /// An answer counts only for the question with this digest.
     pub digest: Digest,
-    /// The round that last sent it.
+    /// The round that last sent it, or else first met it.
     pub round: u32,
+    /// How often the question under this key has been another.
+    pub changes: u8,
     pub attempts: u8,
     pub reply: Reply,
     pub filled: Filled,
@@ -109,12 +111,6 @@ impl Standing {
             Self::TimedOut => Some(Halt::TimedOut),
             Self::Unanswered => Some(Halt::Invalid(Fault::Missing.into())),
         }
-    }
-}
-
-impl Entry {
-    pub(super) fn new(digest: Digest) -> Self {
-        Self { digest, round: 0, attempts: 0, reply: Reply::Unasked, filled: Filled::default(), link: None }
     }
 }
 
