@@ -52,7 +52,7 @@ pub(super) fn expand(item: &Item<'_>, fields: &[Member<'_, &Type>]) -> TokenStre
                 const { &[#(#constants),*] }
             }
 
-            fn build(__sheet: &mut __elicit::Sheet<'_>) -> __elicit::Option<Self> {
+            fn build(__sheet: &mut __elicit::Sheet<'_, '_>) -> __elicit::Option<Self> {
                 match (#(#takes,)*) {
                     (#(__elicit::Some(#values),)*) => #value,
                     _ => __elicit::None,

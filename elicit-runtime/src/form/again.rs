@@ -8,7 +8,7 @@ use super::field::Blank;
 use super::handle::Form;
 use super::json::{Json, Node};
 use super::read::Action;
-use super::sheet::{Sheet, Slot};
+use super::sheet::{Sheet, Slot, Slots};
 use super::{Fault, FormError, Invalid, Revision, load};
 
 /// What a further attempt fills in: for each field, by its name, JSON text. `null` clears the field.
@@ -18,13 +18,14 @@ pub(crate) struct Filled(std::collections::BTreeMap<String, String>);
 impl<T> Form<T> {
     /// Adds to `filled` what was valid in a result that this form refused.
     pub(crate) fn keep_valid(&self, result: &str, invalid: &Invalid, filled: &mut Filled) {
-        let mut sheet = Sheet::new(&self.descriptor);
+        let mut slots = Slots::new();
+        let mut sheet = Sheet::new(&self.descriptor, &mut slots);
         let well_formed = matches!(invalid.fault(), None | Some(Fault::Check(_)));
         if !well_formed || sheet.read_result(result.into()) != Ok(Action::Accept) {
             return;
         }
         let mut failed = invalid.failures().iter().peekable();
-        for (slot, field) in sheet.slots.into_iter().zip(self.fields()) {
+        for (slot, field) in slots.into_iter().zip(self.fields()) {
             let passed = failed.next_if(|failure| failure.field() == field.name()).is_none();
             let nothing_to_clear = field.default.is_none()
                 && (matches!(&slot, Slot::Blank) || matches!(&slot, Slot::Picks(picks) if picks.is_empty()));

@@ -13,7 +13,7 @@ pub trait Derived: Sized {
     fn fields<Late>() -> &'static [Field];
 
     /// Moves the checked values into the struct.
-    fn build(sheet: &mut Sheet<'_>) -> Option<Self>;
+    fn build(sheet: &mut Sheet<'_, '_>) -> Option<Self>;
 }
 
 /// Where a derived form keeps its descriptor.

@@ -13,7 +13,7 @@ use super::literal::Suggestion;
 use super::load;
 use super::read::Action;
 use super::revision::Revision;
-use super::sheet::Sheet;
+use super::sheet::{Sheet, Slots};
 use super::values::Values;
 
 /// A struct that can be asked for through the client. Derive it.
@@ -64,7 +64,7 @@ impl<T> fmt::Debug for Answer<T> {
 #[must_use]
 pub struct Form<T = Values> {
     pub(super) descriptor: Shared,
-    pub(super) build: fn(&mut Sheet<'_>) -> Option<T>,
+    pub(super) build: fn(&mut Sheet<'_, '_>) -> Option<T>,
 }
 
 #[derive(Clone)]
@@ -126,7 +126,10 @@ impl Form {
 }
 
 impl<T> Form<T> {
-    pub(super) fn derived(descriptor: &'static Descriptor, build: fn(&mut Sheet<'_>) -> Option<T>) -> Self {
+    pub(super) fn derived(
+        descriptor: &'static Descriptor,
+        build: fn(&mut Sheet<'_, '_>) -> Option<T>,
+    ) -> Self {
         Self { descriptor: Shared::Derived(descriptor), build }
     }
 
@@ -144,7 +147,8 @@ impl<T> Form<T> {
 
     /// Reads a client's result: `{"action": .., "content": ..}`.
     pub fn read<'a>(&self, result: impl Into<Input<'a>>) -> Result<Answer<T>, Invalid> {
-        let mut sheet = Sheet::new(&self.descriptor);
+        let mut slots = Slots::new();
+        let mut sheet = Sheet::new(&self.descriptor, &mut slots);
         match sheet.read_result(result.into()) {
             Ok(Action::Accept) => self.finish(&mut sheet).map(Answer::Accepted),
             Ok(Action::Decline) => Ok(Answer::Declined),
@@ -155,14 +159,15 @@ impl<T> Form<T> {
 
     /// Reads the `content` of a result that you know to be an accept.
     pub fn read_content<'a>(&self, content: impl Into<Input<'a>>) -> Result<T, Invalid> {
-        let mut sheet = Sheet::new(&self.descriptor);
+        let mut slots = Slots::new();
+        let mut sheet = Sheet::new(&self.descriptor, &mut slots);
         match sheet.read_content(content.into()) {
             Ok(()) => self.finish(&mut sheet),
             Err(invalid) => Err(invalid),
         }
     }
 
-    fn finish(&self, sheet: &mut Sheet<'_>) -> Result<T, Invalid> {
+    fn finish(&self, sheet: &mut Sheet<'_, '_>) -> Result<T, Invalid> {
         match (self.build)(sheet) {
             Some(value) => Ok(value),
             None => Err(sheet.invalid()),
@@ -196,7 +201,8 @@ impl<T> Form<T> {
 impl Form {
     /// Checks the `content` of an accept, and builds no values.
     pub fn check_content<'a>(&self, content: impl Into<Input<'a>>) -> Result<(), Invalid> {
-        let mut sheet = Sheet::new(&self.descriptor);
+        let mut slots = Slots::new();
+        let mut sheet = Sheet::new(&self.descriptor, &mut slots);
         sheet.read_content(content.into())?;
         if sheet.is_valid() { Ok(()) } else { Err(sheet.invalid()) }
     }
@@ -226,7 +232,7 @@ pub struct PageForm<T> {
     pub(super) form: Form<T>,
     /// Runs the struct's own checks, for a page that does not know `T`.
     #[cfg_attr(not(feature = "dialog"), expect(dead_code))]
-    pub(super) check: fn(&mut Sheet<'_>) -> Option<()>,
+    pub(super) check: fn(&mut Sheet<'_, '_>) -> Option<()>,
 }
 
 impl<T> fmt::Debug for PageForm<T> {

@@ -12,7 +12,7 @@ use super::rules::Rules;
 use super::sheet::Sheet;
 use super::{Flaw, FormError, Revision};
 
-type Check = fn(&mut Sheet<'_>) -> Option<()>;
+type Check = fn(&mut Sheet<'_, '_>) -> Option<()>;
 
 /// The `check` functions and parsers of the page forms that this process has asked. Code cannot travel
 /// with a record, so a process that lacks a form's code leaves those checks to the waiting handler.

@@ -4,7 +4,6 @@ use std::fmt;
 
 use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 
-use super::field::Field;
 use super::index::same;
 use super::invalid::{Fault, Invalid};
 use super::json::{Input, Key, Node, Parse, Receiver, gather, repeated_key};
@@ -19,17 +18,17 @@ pub(super) enum Action {
     Cancel,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Sheet<'_, 'a> {
     /// Reads an `ElicitResult`. After an accept, failed fields are still to be looked at.
     pub(super) fn read_result(&mut self, input: Input<'a>) -> Result<Action, Invalid> {
-        let action = Reader::start(self, input).and_then(|reader| input.visit(Envelope(reader)));
+        let action = self.measure(input).and_then(|()| input.visit(Envelope(self)));
         let action = self.conclude(action, |action| *action == Some(Action::Accept))?;
         action.ok_or_else(|| Fault::Action.into())
     }
 
     /// Reads the `content` of an accept.
     pub(super) fn read_content(&mut self, input: Input<'a>) -> Result<(), Invalid> {
-        let read = Reader::start(self, input).and_then(|mut reader| input.visit(Content(&mut reader)));
+        let read = self.measure(input).and_then(|()| input.visit(Content(self)));
         self.conclude(read, |()| true)
     }
 
@@ -63,20 +62,10 @@ impl<'a> Sheet<'a> {
             Some(fault) => Err(fault.into()),
         }
     }
-}
 
-struct Reader<'s, 'a> {
-    sheet: &'s mut Sheet<'a>,
-    /// Bytes left. Text is measured at the start; this is how a `Value` is held to the same limit.
-    budget: usize,
-}
-
-impl<'s, 'a> Reader<'s, 'a> {
     #[inline]
-    fn start(sheet: &'s mut Sheet<'a>, input: Input<'a>) -> serde_json::Result<Self> {
-        sheet.slots.extend(sheet.form.fields.iter().map(|_| Slot::Missing));
-        let mut reader = Self { budget: sheet.form.answer_limit, sheet };
-        if input.is_text_longer_than(reader.budget) { Err(reader.too_large()) } else { Ok(reader) }
+    fn measure(&mut self, input: Input<'_>) -> serde_json::Result<()> {
+        if input.is_text_longer_than(self.budget) { Err(self.too_large()) } else { Ok(()) }
     }
 
     #[inline]
@@ -87,7 +76,7 @@ impl<'s, 'a> Reader<'s, 'a> {
 
     #[cold]
     fn too_large<E: de::Error>(&mut self) -> E {
-        self.sheet.fault = Some(Fault::TooLarge(self.sheet.form.answer_limit));
+        self.fault = Some(Fault::TooLarge(self.form.answer_limit));
         E::custom("too large")
     }
 
@@ -100,9 +89,8 @@ impl<'s, 'a> Reader<'s, 'a> {
 
 /// Checks what was sent for a field, and puts the outcome in its slot.
 struct Entry<'r, 's, 'a> {
-    reader: &'r mut Reader<'s, 'a>,
+    sheet: &'r mut Sheet<'s, 'a>,
     at: usize,
-    field: &'a Field,
 }
 
 impl<'a> Receiver<'a> for Entry<'_, '_, 'a> {
@@ -111,9 +99,9 @@ impl<'a> Receiver<'a> for Entry<'_, '_, 'a> {
     #[inline(always)]
     #[expect(clippy::inline_always, reason = "see `Receiver`")]
     fn receive<E: de::Error>(self, node: Node<'a>) -> Result<(), E> {
-        let Self { reader, at, field } = self;
-        reader.spend(node.size())?;
-        let sheet = &mut *reader.sheet;
+        let Self { sheet, at } = self;
+        let field = &sheet.fields[at];
+        sheet.spend(node.size())?;
         match node {
             Node::Text(text) => sheet.put_text(at, field, text),
             Node::Number(number) if matches!(field.rules.kind, Kind::Integer | Kind::Number) => {
@@ -134,18 +122,18 @@ impl<'a> Receiver<'a> for Entry<'_, '_, 'a> {
     }
 
     fn receive_list<A: SeqAccess<'a>>(self, mut list: A) -> Result<(), A::Error> {
-        if self.field.rules.kind != Kind::MultiSelect {
+        if self.sheet.fields[self.at].rules.kind != Kind::MultiSelect {
             return self.receive(gather(list)?);
         }
-        let Self { reader, at, .. } = self;
-        let mut picker = Picker::new(reader.sheet.form, at);
+        let Self { sheet, at } = self;
+        let mut picker = Picker::new(sheet.form, at);
         while list.next_element_seed(Parse(&mut picker))?.is_some() {}
-        reader.spend(picker.size)?;
+        sheet.spend(picker.size)?;
         let checked = picker.verdict();
         if let Err(Rule::Type) = checked {
-            reader.sheet.fault = Some(Fault::Nested);
+            sheet.fault = Some(Fault::Nested);
         }
-        reader.sheet.put(at, checked, |()| Slot::Picks(picker.picks));
+        sheet.put(at, checked, |()| Slot::Picks(picker.picks));
         Ok(())
     }
 }
@@ -166,9 +154,9 @@ impl<'a> Receiver<'a> for &mut Picker<'_> {
 }
 
 /// The result: its action, its content, and whatever stands beside them.
-struct Envelope<'s, 'a>(Reader<'s, 'a>);
+struct Envelope<'r, 's, 'a>(&'r mut Sheet<'s, 'a>);
 
-impl<'a> Visitor<'a> for Envelope<'_, 'a> {
+impl<'a> Visitor<'a> for Envelope<'_, '_, 'a> {
     type Value = Option<Action>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -176,16 +164,16 @@ impl<'a> Visitor<'a> for Envelope<'_, 'a> {
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
-        let Self(mut reader) = self;
+        let Self(sheet) = self;
         let (mut action, mut actions, mut contents) = (None, 0, 0);
         while let Some(key) = object.next_key_seed(Key)? {
-            reader.spend(key.len() + 4)?;
+            sheet.spend(key.len() + 4)?;
             if key == "content" {
                 contents += 1;
-                object.next_value_seed(Content(&mut reader))?;
+                object.next_value_seed(Content(sheet))?;
                 continue;
             }
-            let node = reader.value(&mut object)?;
+            let node = sheet.value(&mut object)?;
             if key == "action" {
                 actions += 1;
                 action = match node.as_str() {
@@ -195,19 +183,19 @@ impl<'a> Visitor<'a> for Envelope<'_, 'a> {
                     _ => None,
                 };
             } else if node.repeats_a_key() {
-                reader.sheet.fault = Some(Fault::RepeatedKey);
+                sheet.fault = Some(Fault::RepeatedKey);
             } else {
-                reader.sheet.beside.push((key, node));
+                sheet.beside.push((key, node));
             }
         }
         if actions > 1 || contents > 1 {
-            reader.sheet.fault = Some(Fault::RepeatedKey);
+            sheet.fault = Some(Fault::RepeatedKey);
         }
         Ok(action)
     }
 }
 
-struct Content<'r, 's, 'a>(&'r mut Reader<'s, 'a>);
+struct Content<'r, 's, 'a>(&'r mut Sheet<'s, 'a>);
 
 impl<'a> DeserializeSeed<'a> for Content<'_, '_, 'a> {
     type Value = ();
@@ -229,26 +217,25 @@ impl<'a> Visitor<'a> for Content<'_, '_, 'a> {
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<(), A::Error> {
-        let Self(reader) = self;
-        let form = reader.sheet.form;
-        let (fields, mut next) = (&*form.fields, 0);
+        let Self(sheet) = self;
+        let mut next = 0;
         while let Some(key) = object.next_key_seed(Key)? {
-            reader.spend(key.len() + 4)?;
+            sheet.spend(key.len() + 4)?;
             // Clients mostly answer in the form's order.
-            let in_order = fields.get(next).is_some_and(|field| same(&field.name, &key));
-            let Some(at) = (if in_order { Some(next) } else { form.position(&key) }) else {
-                let node = reader.value(&mut object)?;
+            let in_order = sheet.fields.get(next).is_some_and(|field| same(&field.name, &key));
+            let Some(at) = (if in_order { Some(next) } else { sheet.form.position(&key) }) else {
+                let node = sheet.value(&mut object)?;
                 if !node.is_flat() {
-                    reader.sheet.fault = Some(Fault::Nested);
+                    sheet.fault = Some(Fault::Nested);
                 }
-                reader.sheet.unknown.push((key, node));
+                sheet.unknown.push((key, node));
                 continue;
             };
             next = at + 1;
             // A value that the parser refuses, such as `1e999`, is still blamed on its field.
             object
-                .next_value_seed(Parse(Entry { reader, at, field: &fields[at] }))
-                .inspect_err(|_| reader.sheet.slots[at] = Slot::Failed(Rule::Type))?;
+                .next_value_seed(Parse(Entry { sheet, at }))
+                .inspect_err(|_| sheet.slots[at] = Slot::Failed(Rule::Type))?;
         }
         Ok(())
     }

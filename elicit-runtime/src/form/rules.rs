@@ -177,11 +177,12 @@ impl Rules {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "most text passes on two comparisons")]
     pub(super) const fn check_text(&self, text: &str) -> Result<(), Rule> {
         // A code point takes one to four bytes, which settles most lengths without counting.
         let (fewest, most) = (self.fewest as usize, self.most as usize);
-        if text.len() > most || text.len().div_ceil(4) < fewest {
+        if text.len() > most || text.len() / 4 < fewest {
             let length = code_points(text.as_bytes());
             if length < fewest {
                 return Err(Rule::MinLength);
@@ -247,6 +248,7 @@ impl Rules {
 }
 
 /// `chars().count()` for const code. It sums in blocks, which the optimiser turns into vector code.
+#[inline(never)]
 const fn code_points(mut bytes: &[u8]) -> usize {
     const fn starts(block: &[u8]) -> usize {
         let (mut count, mut at) = (0u8, 0);

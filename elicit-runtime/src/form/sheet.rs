@@ -2,6 +2,7 @@
 #![expect(missing_docs, reason = "only generated code sees these")]
 
 use std::borrow::Cow;
+use std::mem;
 
 use smallvec::SmallVec;
 
@@ -40,9 +41,15 @@ impl Slot<'_> {
     }
 }
 
-pub struct Sheet<'a> {
+/// Where a [`Sheet`] has its slots: on the stack, for all but long forms.
+pub(super) type Slots<'a> = SmallVec<[Slot<'a>; 32]>;
+
+pub struct Sheet<'s, 'a> {
     pub(super) form: &'a Descriptor,
-    pub(super) slots: SmallVec<[Slot<'a>; 32]>,
+    pub(super) fields: &'a [Field],
+    pub(super) slots: &'s mut [Slot<'a>],
+    /// Bytes left. Text is measured at the start; this is how a `Value` is held to the same limit.
+    pub(super) budget: usize,
     /// How many slots were given a value that passed. Mostly that is all, and then none needs a second look.
     pub(super) passed: usize,
     pub(super) fault: Option<Fault>,
@@ -52,13 +59,16 @@ pub struct Sheet<'a> {
     pub(super) beside: Vec<Member<'a>>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'s, 'a> Sheet<'s, 'a> {
     #[inline]
-    pub(super) fn new(form: &'a Descriptor) -> Self {
-        Self { form, slots: SmallVec::new(), passed: 0, fault: None, unknown: Vec::new(), beside: Vec::new() }
+    pub(super) fn new(form: &'a Descriptor, slots: &'s mut Slots<'a>) -> Self {
+        let (fields, budget) = (&*form.fields, form.answer_limit);
+        slots.extend(fields.iter().map(|_| Slot::Missing));
+        Self { form, fields, slots, budget, passed: 0, fault: None, unknown: Vec::new(), beside: Vec::new() }
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "as for `put`")]
     pub(super) fn put_text(&mut self, at: usize, field: &Field, text: Cow<'a, str>) {
         match field.rules.kind {
             _ if text.is_empty() && !self.takes_empty_text(at, field) => self.put_other(at, Slot::Blank),
@@ -74,7 +84,8 @@ impl<'a> Sheet<'a> {
     pub(super) fn put<T>(&mut self, at: usize, checked: Result<T, Rule>, value: impl FnOnce(T) -> Slot<'a>) {
         match (checked, &mut self.slots[at]) {
             (Ok(checked), slot @ Slot::Missing) => {
-                *slot = value(checked);
+                // The old slot holds nothing, which the optimiser would still ask its destructor.
+                mem::forget(mem::replace(slot, value(checked)));
                 self.passed += 1;
             }
             (checked, _) => self.put_other(at, Slot::Failed(checked.err().unwrap_or(Rule::Repeated))),
@@ -104,7 +115,7 @@ impl<'a> Sheet<'a> {
     /// Settles the fields that were left blank.
     pub(super) fn fill_blanks(&mut self) {
         let form = self.form;
-        for (at, (slot, field)) in self.slots.iter_mut().zip(&*form.fields).enumerate() {
+        for (at, (slot, field)) in self.slots.iter_mut().zip(self.fields).enumerate() {
             if let Slot::Missing | Slot::Blank = slot {
                 *slot = match (field.blank, &field.default) {
                     (Blank::Absent, _) => Slot::Blank,
@@ -129,7 +140,7 @@ impl<'a> Sheet<'a> {
 
     #[cold]
     pub(super) fn invalid(&self) -> Invalid {
-        let failures = self.slots.iter().zip(&*self.form.fields).filter_map(|(slot, field)| match slot {
+        let failures = self.slots.iter().zip(self.fields).filter_map(|(slot, field)| match slot {
             Slot::Failed(rule) => Some(Failure::new(field, *rule)),
             _ => None,
         });
@@ -137,10 +148,10 @@ impl<'a> Sheet<'a> {
     }
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Sheet<'_, 'a> {
     #[inline]
     pub(super) fn entry(&mut self, at: usize) -> (&mut Slot<'a>, &'a Field) {
-        (&mut self.slots[at], &self.form.fields[at])
+        (&mut self.slots[at], &self.fields[at])
     }
 
     /// Runs a struct's `check` function.

@@ -21,12 +21,12 @@ pub struct Values {
 }
 
 impl Values {
-    pub(super) fn build(sheet: &mut Sheet<'_>) -> Option<Self> {
+    pub(super) fn build(sheet: &mut Sheet<'_, '_>) -> Option<Self> {
         if !sheet.is_valid() {
             return None;
         }
         let mut answered = Vec::with_capacity(sheet.slots.len());
-        for (slot, field) in sheet.slots.iter_mut().zip(&*sheet.form.fields) {
+        for (slot, field) in sheet.slots.iter_mut().zip(sheet.fields) {
             answered.extend(
                 mem::replace(slot, Slot::Missing).into_value(field).map(|value| (field.name.clone(), value)),
             );

@@ -64,7 +64,7 @@ impl Format {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) const fn admits(self, text: &[u8]) -> bool {
         match self {
             Self::Email => email::is_email(text),

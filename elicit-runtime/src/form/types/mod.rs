@@ -49,13 +49,13 @@ pub trait FieldType: Sized {
 
     #[doc(hidden)]
     #[inline]
-    fn take_from(sheet: &mut Sheet<'_>, at: usize) -> Option<Self> {
+    fn take_from(sheet: &mut Sheet<'_, '_>, at: usize) -> Option<Self> {
         let (slot, field) = sheet.entry(at);
         settle(Self::take(slot, field), slot)
     }
 
     #[doc(hidden)]
-    fn take_checked(sheet: &mut Sheet<'_>, at: usize, check: Check<Self::Answered>) -> Option<Self> {
+    fn take_checked(sheet: &mut Sheet<'_, '_>, at: usize, check: Check<Self::Answered>) -> Option<Self> {
         let value = Self::take_from(sheet, at)?;
         settle(value.checked(check), sheet.entry(at).0)
     }
