@@ -20,7 +20,8 @@ const DEFAULT_ANSWER_LIMIT: usize = 1 << 20;
 pub(super) struct Descriptor {
     pub(super) fields: Cow<'static, [Field]>,
     names: Index,
-    options: Vec<Index>,
+    /// For each field.
+    pub(super) options: Vec<Index>,
     pub(super) answer_limit: usize,
     /// Whether an answer's unknown fields are wanted.
     pub(super) untyped: bool,

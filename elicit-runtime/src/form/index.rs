@@ -1,6 +1,6 @@
 //! Finds a name in a list that is stored elsewhere: fields, options, or the keys of an object.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 
@@ -20,21 +20,30 @@ impl Index {
                 return Err(item);
             }
             if let Some((table, hasher)) = index.0.as_deref_mut() {
-                table.insert_unique(hasher.hash_one(name(item)), at, |&at| hasher.hash_one(name(&items[at])));
+                table.insert_unique(hash(hasher, name(item)), at, |&at| hash(hasher, name(&items[at])));
             }
         }
         Ok(index)
     }
 
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "the call costs a third of a lookup")]
     pub(super) fn find<T>(&self, items: &[T], name: impl Fn(&T) -> &str, wanted: &str) -> Option<usize> {
         match self.0.as_deref() {
             Some((table, hasher)) => {
-                table.find(hasher.hash_one(wanted), |&at| same(name(&items[at]), wanted)).copied()
+                table.find(hash(hasher, wanted), |&at| same(name(&items[at]), wanted)).copied()
             }
             None => items.iter().position(|item| same(name(item), wanted)),
         }
     }
+}
+
+/// Spares the end mark that `str` adds, which only tells several parts apart.
+#[inline]
+fn hash(builder: &DefaultHashBuilder, name: &str) -> u64 {
+    let mut hasher = builder.build_hasher();
+    hasher.write(name.as_bytes());
+    hasher.finish()
 }
 
 /// `a == b`. Most names are short, and comparing their two ends costs less than a call of `memcmp`.

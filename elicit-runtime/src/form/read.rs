@@ -126,7 +126,7 @@ impl<'a> Receiver<'a> for Entry<'_, '_, 'a> {
             return self.receive(gather(list)?);
         }
         let Self { sheet, at } = self;
-        let mut picker = Picker::new(sheet.form, at);
+        let mut picker = Picker::new(sheet.form, at, list.size_hint().unwrap_or(0));
         while list.next_element_seed(Parse(&mut picker))?.is_some() {}
         sheet.spend(picker.size)?;
         let checked = picker.verdict();

@@ -183,7 +183,7 @@ impl Rules {
         // A code point takes one to four bytes, which settles most lengths without counting.
         let (fewest, most) = (self.fewest as usize, self.most as usize);
         if text.len() > most || text.len() / 4 < fewest {
-            let length = code_points(text.as_bytes());
+            let length = code_points(text.as_bytes(), fewest, most);
             if length < fewest {
                 return Err(Rule::MinLength);
             } else if length > most {
@@ -247,9 +247,10 @@ impl Rules {
     }
 }
 
-/// `chars().count()` for const code. It sums in blocks, which the optimiser turns into vector code.
+/// `chars().count()` for const code. It sums in blocks, which the optimiser turns into vector code,
+/// and stops early once the rest cannot take the count outside `fewest..=most`.
 #[inline(never)]
-const fn code_points(mut bytes: &[u8]) -> usize {
+const fn code_points(mut bytes: &[u8], fewest: usize, most: usize) -> usize {
     const fn starts(block: &[u8]) -> usize {
         let (mut count, mut at) = (0u8, 0);
         while at < block.len() {
@@ -261,6 +262,9 @@ const fn code_points(mut bytes: &[u8]) -> usize {
     let mut count = 0;
     while let Some((block, rest)) = bytes.split_first_chunk::<128>() {
         count += starts(block);
+        if fewest <= count && count + rest.len() <= most {
+            return count;
+        }
         bytes = rest;
     }
     count + starts(bytes)

@@ -7,7 +7,8 @@ use std::mem;
 use smallvec::SmallVec;
 
 use super::descriptor::Descriptor;
-use super::field::{Blank, Field};
+use super::field::{Blank, Choice, Field};
+use super::index::Index;
 use super::invalid::{Failure, Fault, Invalid};
 use super::json::Member;
 use super::literal::Literal;
@@ -169,7 +170,7 @@ fn default_slot<'a>(form: &'a Descriptor, at: usize, default: &'a Literal) -> Sl
         Literal::Text(text) if field.kind() == Kind::Text => Slot::Text(Cow::Borrowed(text)),
         Literal::Text(value) => form.option(at, value).map_or(Slot::Failed(Rule::Option), Slot::Pick),
         Literal::List(values) => {
-            let mut picker = Picker::new(form, at);
+            let mut picker = Picker::new(form, at, values.len());
             values.iter().for_each(|value| picker.pick(Some(value)));
             picker.verdict().map_or_else(Slot::Failed, |()| Slot::Picks(picker.picks))
         }
@@ -178,8 +179,8 @@ fn default_slot<'a>(form: &'a Descriptor, at: usize, default: &'a Literal) -> Sl
 
 /// Gathers the picks of a multi-select in the order sent, each once.
 pub(super) struct Picker<'a> {
-    form: &'a Descriptor,
-    at: usize,
+    field: &'a Field,
+    index: &'a Index,
     pub picks: Picks,
     seen: SmallVec<[u64; 4]>,
     broken: Option<Rule>,
@@ -187,20 +188,25 @@ pub(super) struct Picker<'a> {
 }
 
 impl<'a> Picker<'a> {
-    #[inline]
-    pub(super) fn new(form: &'a Descriptor, at: usize) -> Self {
-        Self { form, at, picks: Picks::new(), seen: SmallVec::from_buf([0; 4]), broken: None, size: 0 }
+    /// `items` is how many are expected, if that is known.
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "it is then made in place")]
+    pub(super) fn new(form: &'a Descriptor, at: usize, items: usize) -> Self {
+        let (field, index) = (&form.fields[at], &form.options[at]);
+        let seen = match field.options.len() {
+            ..=256 => SmallVec::from_buf([0; 4]),
+            options => vec![0; options.div_ceil(64)].into(),
+        };
+        let picks = Picks::with_capacity(items.min(field.options.len()));
+        Self { field, index, picks, seen, broken: None, size: 0 }
     }
 
     /// `None` is an item that is not text.
     #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "see `Picks`")]
     pub(super) fn pick(&mut self, item: Option<&str>) {
-        match item.map(|value| self.form.option(self.at, value)) {
+        match item.map(|value| self.index.find(&self.field.options, Choice::value, value)) {
             Some(Some(option)) => {
-                if self.seen.len() <= option / 64 {
-                    self.seen.resize(self.form.fields[self.at].options.len().div_ceil(64), 0);
-                }
                 let (word, bit) = (&mut self.seen[option / 64], 1 << (option % 64));
                 if *word & bit == 0 {
                     *word |= bit;
@@ -215,6 +221,6 @@ impl<'a> Picker<'a> {
     /// Fails with [`Rule::Type`] if an item was not text.
     #[inline]
     pub(super) fn verdict(&self) -> Result<(), Rule> {
-        self.broken.map_or_else(|| self.form.fields[self.at].rules.check_picks(self.picks.len()), Err)
+        self.broken.map_or_else(|| self.field.rules.check_picks(self.picks.len()), Err)
     }
 }
