@@ -67,14 +67,10 @@ impl<DB: Dialect> Store for SqlStore<DB> {
             ];
             let call = Call::new(self, scope);
             for _ in 0..ATTEMPTS {
-                match call.write(DB::SQL.insert, &params).await {
-                    Ok(outcome) if outcome.changed_a_row() => return Ok(()),
-                    Ok(_) => call.explain(DB::SQL.why_not_inserted, &params[..7]).await?,
-                    Err(sqlx::Error::Database(error)) if error.is_unique_violation() => {
-                        return Err(StoreError::Duplicate);
-                    }
-                    Err(error) => return Err(error.into()),
+                if call.write(DB::SQL.insert, &params).await?.changed_a_row() {
+                    return Ok(());
                 }
+                call.explain(DB::SQL.why_not_inserted, &params[..7]).await?;
             }
             Err(StoreError::Full)
         })
@@ -239,6 +235,9 @@ impl<'a, DB: Dialect> Call<'a, DB> {
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
-        Self::fault(error)
+        match error {
+            sqlx::Error::Database(error) if error.is_unique_violation() => Self::Duplicate,
+            error => Self::fault(error),
+        }
     }
 }

@@ -49,9 +49,28 @@ macro_rules! in_time {
     };
 }
 
+/// Adds to the totals itself, which costs less than a trigger. A taken key is an error, which undoes
+/// that, and spares every other insert the speculation of `ON CONFLICT`.
 macro_rules! one_row {
-    ($into:literal, $values:literal, $last:literal, $condition:expr) => {
-        concat!("INSERT INTO ", $into, " SELECT ", $values, ", ", $last, " WHERE ", $condition)
+    ($into:literal, $values:literal, $last:literal, $budget:literal, $bytes:literal, $condition:expr) => {
+        concat!(
+            "WITH counted AS (
+                INSERT INTO elicit_usage AS usage SELECT $1, ",
+            $budget,
+            ", pg_backend_pid() % 64, 1, ",
+            $bytes,
+            " WHERE ",
+            $condition,
+            " ON CONFLICT (namespace, budget, shard)
+                DO UPDATE SET items = usage.items + 1, bytes = usage.bytes + excluded.bytes RETURNING 1
+            ) INSERT INTO ",
+            $into,
+            " SELECT ",
+            $values,
+            ", ",
+            $last,
+            " FROM counted"
+        )
     };
 }
 

@@ -43,8 +43,9 @@ macro_rules! in_time {
 }
 
 /// An `INSERT .. SELECT` would go through a temporary table. Here a null drops the row instead.
+/// Triggers count it.
 macro_rules! one_row {
-    ($into:literal, $values:literal, $last:literal, $condition:expr) => {
+    ($into:literal, $values:literal, $last:literal, $_budget:literal, $_bytes:literal, $condition:expr) => {
         concat!(
             "INSERT OR IGNORE INTO ",
             $into,

@@ -1,7 +1,7 @@
 //! The SQL of every operation. Each is one statement, and reaches its rows through an index.
 //!
-//! `$1` is always the namespace. Triggers keep the totals in `elicit_usage`, so no limit needs a count
-//! of the table.
+//! `$1` is always the namespace. Every write keeps the totals in `elicit_usage`, so no limit needs a
+//! count of the table.
 
 pub(super) struct Statements {
     pub insert: &'static str,
@@ -20,16 +20,17 @@ pub(super) struct Statements {
 /// Makes the [`Statements`] of a dialect from three macros of its own:
 ///
 /// - `in_time!(parameter)` is a condition of every write, which holds only before its deadline.
-/// - `one_row!(table and columns, values, last value, condition)` inserts a row if the condition holds.
+/// - `one_row!(table and columns, values, last value, budget, bytes, condition)` inserts a row if the
+///   condition holds, and has it counted. On a taken key it does nothing, or fails as not unique.
 /// - `among!(clauses)` is a condition that holds for the rows that a `FROM` and its clauses find,
 ///   except those that another sweeper has taken.
 macro_rules! statements {
     () => {
         Statements {
-            // Keys are random, so a taken one may be an error. `ON CONFLICT` would slow every insert.
             insert: one_row!(
                 "elicit_records (namespace, id_digest, subject_hash, kind, state, action, fields, expires_at_ms)",
                 "$1, $2, $3, $8, 1, $9, $10", "$11",
+                "0", "octet_length($9) + octet_length($10)",
                 concat!(statements!(within_quota), " AND ", statements!(record_fits), " AND ", in_time!("$12"))
             ),
             why_not_inserted: concat!(
@@ -63,12 +64,9 @@ macro_rules! statements {
                     SELECT state = 1 AND expires_at_ms > $3 FROM elicit_records
                     WHERE namespace = $1 AND id_digest = substr($2, at, 32)
                 ) IS NOT TRUE",
-            claim: concat!(
-                one_row!(
-                    "elicit_nonces (namespace, nonce, budget, expires_at_ms)", "$1, $2, $3", "$5",
-                    concat!(statements!(usage "$3", "coalesce(sum(items), 0) < $4"), " AND ", in_time!("$6"))
-                ),
-                " ON CONFLICT DO NOTHING"
+            claim: one_row!(
+                "elicit_nonces (namespace, nonce, budget, expires_at_ms)", "$1, $2, $3", "$5", "$3", "0",
+                concat!(statements!(usage "$3", "coalesce(sum(items), 0) < $4"), " AND ", in_time!("$6"))
             ),
             why_not_claimed:
                 "SELECT 'duplicate' FROM elicit_nonces WHERE namespace = $1 AND nonce = $2",

@@ -35,6 +35,7 @@ CREATE INDEX elicit_nonces_expiry ON elicit_nonces (namespace, expires_at_ms)
 
 -- Running totals. A row stays locked until its writer commits, so each connection writes to a shard
 -- of its own, as far as there are shards. Only the sum over a budget's shards means anything.
+-- The statements that insert add to the totals themselves. The triggers below see to the rest.
 CREATE TABLE elicit_usage (
     namespace text COLLATE "C" NOT NULL,
     budget bigint NOT NULL,
@@ -52,19 +53,6 @@ BEGIN
     ON CONFLICT (namespace, budget, shard)
     DO UPDATE SET items = usage.items + more_items, bytes = usage.bytes + more_bytes;
 END $$;
-
--- This is the hot path, so it tries a plain UPDATE before the call and its upsert.
-CREATE FUNCTION elicit_record_added() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    UPDATE elicit_usage SET items = items + 1, bytes = bytes + length(NEW.action) + octet_length(NEW.fields)
-    WHERE namespace = NEW.namespace AND budget = 0 AND shard = pg_backend_pid() % 64;
-    IF NOT FOUND THEN
-        PERFORM elicit_count(NEW.namespace, 0, 1, length(NEW.action) + octet_length(NEW.fields));
-    END IF;
-    RETURN NULL;
-END $$;
-CREATE TRIGGER elicit_added AFTER INSERT ON elicit_records
-    FOR EACH ROW EXECUTE FUNCTION elicit_record_added();
 
 CREATE FUNCTION elicit_answer_changed() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
@@ -87,14 +75,6 @@ BEGIN
 END $$;
 CREATE TRIGGER elicit_removed AFTER DELETE ON elicit_records REFERENCING OLD TABLE AS removed
     FOR EACH STATEMENT EXECUTE FUNCTION elicit_records_removed();
-
-CREATE FUNCTION elicit_nonce_added() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM elicit_count(NEW.namespace, NEW.budget, 1, 0);
-    RETURN NULL;
-END $$;
-CREATE TRIGGER elicit_added AFTER INSERT ON elicit_nonces
-    FOR EACH ROW EXECUTE FUNCTION elicit_nonce_added();
 
 CREATE FUNCTION elicit_nonces_removed() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
