@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use elicit_benches::profile::ANSWER;
 use elicit_benches::race::{Races, Side};
-use elicit_benches::tools::{Server, without_annotations};
+use elicit_benches::tools::{Server, States, without_annotations};
 use elicit_benches::wire::{Client, results, runtime};
 use elicit_runtime::Dialogs;
 use elicit_runtime::protocol::Revision;
@@ -46,7 +46,11 @@ fn dialog(races: &mut Races) {
     let (runtime, results) = (&runtime(), &results());
     let _inside = runtime.enter();
     let mut transcripts = Vec::new();
-    let servers = [("ours", Server::with_dialogs(&Dialogs::local_user())), ("by hand", Server::by_hand())];
+    let servers = [
+        ("ours", Server::with_dialogs(&Dialogs::local_user())),
+        ("by hand, replayable", Server::by_hand(States::Replayable)),
+        ("by hand, single use", Server::by_hand(States::SingleUse)),
+    ];
     let sides = servers.map(|(name, server)| {
         let (mut client, mut questions) = (Client::new(server, Revision::V2026_07_28), Vec::new());
         let text = runtime.block_on(sign_up(&mut client, results, |asked| {
@@ -56,6 +60,6 @@ fn dialog(races: &mut Races) {
         transcripts.push((questions, text));
         Side::new(name, move || runtime.block_on(sign_up(&mut client, results, drop)))
     });
-    assert_eq!(transcripts[0], transcripts[1]);
+    assert_eq!([&transcripts[1], &transcripts[2]], [&transcripts[0]; 2]);
     races.run("dialog", sides);
 }

@@ -40,17 +40,9 @@ async fn filled(database: &Database, count: usize) -> Staging {
         {numbers} INSERT INTO elicit_nonces (namespace, nonce, budget, expires_at_ms)
         SELECT 'default', substr({bytes}, 1, 16), 1, {expiry} + n FROM s;"
     );
+    database.execute(&inserts).await;
     if let Database::Postgres(..) = database {
-        // The totals are not measured, and a million updates of one row in one transaction crawl.
-        let triggers = |verb| {
-            format!(
-                "ALTER TABLE elicit_records {verb} TRIGGER USER; ALTER TABLE elicit_nonces {verb} TRIGGER USER;"
-            )
-        };
-        database.execute(&[triggers("DISABLE"), inserts, triggers("ENABLE")].concat()).await;
         database.execute("CHECKPOINT").await;
-    } else {
-        database.execute(&inserts).await;
     }
     staging
 }

@@ -1,6 +1,8 @@
 //! One tool that asks two questions, written with `Ask` and by hand.
 
-use std::sync::LazyLock;
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
@@ -53,8 +55,10 @@ impl Server {
         Self(dialogs.tools(router.with_route(ToolRoute::new(tool("pay"), pay))))
     }
 
-    pub fn by_hand() -> Self {
-        let sign_up = ToolRoute::new_dyn(tool("sign_up"), |call| Box::pin(async { sign_up_by_hand(call) }));
+    pub fn by_hand(states: States) -> Self {
+        let sign_up = ToolRoute::new_dyn(tool("sign_up"), move |call| {
+            Box::pin(async move { sign_up_by_hand(call, states) })
+        });
         Self(ToolRouter::new().with_route(sign_up))
     }
 }
@@ -73,42 +77,68 @@ fn tool(name: &'static str) -> Tool {
     Tool::new(name, "", JsonObject::new())
 }
 
-/// It keeps its schemas, and binds its one state to the call and a time. Unlike a dialog, it does not
-/// hide the state, refuse it a second time, or notice a changed question.
-fn sign_up_by_hand(call: ToolCallContext<'_, Server>) -> Result<CallToolResponse, ErrorData> {
+/// How the tool by hand treats its states. It binds them to the call and a time either way. Unlike a
+/// dialog, it neither hides them nor notices a changed question.
+#[derive(Clone, Copy, PartialEq)]
+pub enum States {
+    /// The least that works: one state, after the first answer, which can be used again.
+    Replayable,
+    /// As in a dialog, an answer counts only with the state of its question, and only once.
+    SingleUse,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct State {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nonce: Option<u64>,
+    profile: Option<Profile>,
+}
+
+fn sign_up_by_hand(call: ToolCallContext<'_, Server>, states: States) -> Result<CallToolResponse, ErrorData> {
     static CODEC: LazyLock<RequestStateCodec> =
         LazyLock::new(|| RequestStateCodec::try_new([7; 32]).unwrap());
     static PROFILE: LazyLock<ElicitationSchema> =
         LazyLock::new(|| ElicitationSchema::from_type::<Profile>().unwrap());
     static ORDER: LazyLock<ElicitationSchema> =
         LazyLock::new(|| ElicitationSchema::from_type::<Order>().unwrap());
+    static NEXT_NONCE: AtomicU64 = AtomicU64::new(0);
+    static SPENT: LazyLock<Mutex<HashSet<Option<u64>>>> = LazyLock::new(Mutex::default);
 
-    let context = &call.request_context;
+    let single_use = states == States::SingleUse;
+    let binding = || serde_json::to_vec(&("local", &call.name, &call.arguments)).map_err(refused);
+    let seal = |profile| {
+        let (binding, nonce) = (binding()?, single_use.then(|| NEXT_NONCE.fetch_add(1, Ordering::Relaxed)));
+        let options = SealOptions::new().associated_data(&binding).ttl(Duration::from_mins(10));
+        CODEC.seal_json_with(&State { nonce, profile }, &options).map_err(refused)
+    };
     let ask = |key: &str, message, schema: &ElicitationSchema, state| {
-        context.client_capabilities().and_then(|client| client.elicitation).ok_or_else(|| refused(()))?;
+        let client = call.request_context.client_capabilities();
+        client.and_then(|client| client.elicitation).ok_or_else(|| refused(()))?;
         let request = InputRequest::Elicitation(rmcp_request(message, schema.clone()));
         Ok(InputRequiredResult::new(Some([(key.to_owned(), request)].into()), state).into())
     };
-    let binding = || serde_json::to_vec(&("local", &call.name, &call.arguments)).map_err(refused);
-    let responses = call.input_responses.unwrap_or_default();
 
-    if let (Some(state), Some(order)) = (&call.request_state, responses.get("order")) {
-        let profile = CODEC.open_json_with(state, &binding()?).map_err(refused)?;
-        Ok(CallToolResult::success(vec![ContentBlock::text(receipt(&profile, &accepted(order)?))]).into())
-    } else if let Some(profile) = responses.get("profile") {
-        let binding = binding()?;
-        let options = SealOptions::new().associated_data(&binding).ttl(Duration::from_mins(10));
-        let state = CODEC.seal_json_with(&accepted::<Profile>(profile)?, &options).map_err(refused)?;
-        ask("order", ORDER_MESSAGE, &ORDER, Some(state))
-    } else {
-        ask("profile", PROFILE_MESSAGE, &PROFILE, None)
+    let Some(responses) = &call.input_responses else {
+        return ask("profile", PROFILE_MESSAGE, &PROFILE, single_use.then(|| seal(None)).transpose()?);
+    };
+    let state = match &call.request_state {
+        Some(sealed) => CODEC.open_json_with(sealed, &binding()?).map_err(refused)?,
+        None => State::default(),
+    };
+    if single_use && (state.nonce.is_none() || !SPENT.lock().unwrap().insert(state.nonce)) {
+        return Err(refused(()));
+    }
+    match state.profile {
+        None => ask("order", ORDER_MESSAGE, &ORDER, Some(seal(Some(accepted(responses.get("profile"))?))?)),
+        Some(profile) => {
+            let receipt = receipt(&profile, &accepted(responses.get("order"))?);
+            Ok(CallToolResult::success(vec![ContentBlock::text(receipt)]).into())
+        }
     }
 }
 
-fn accepted<T: DeserializeOwned + Validate<Context = ()>>(result: &Value) -> Result<T, ErrorData> {
-    if result["action"] != "accept" {
-        return Err(refused(()));
-    }
+fn accepted<T: DeserializeOwned + Validate<Context = ()>>(result: Option<&Value>) -> Result<T, ErrorData> {
+    let result = result.filter(|result| result["action"] == "accept").ok_or_else(|| refused(()))?;
     garde_checked(T::deserialize(&result["content"]).map_err(refused)?).map_err(refused)
 }
 
