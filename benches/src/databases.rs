@@ -15,7 +15,7 @@ pub fn fields() -> Fields {
 }
 
 pub fn principal(number: usize) -> Principal {
-    Principal::new("https://issuer.example", "tenant", &number.to_string()).unwrap()
+    Principal::new("https://issuer.example", "tenant", number.to_string()).unwrap()
 }
 
 /// Its limits are all checked, and too high to be met.

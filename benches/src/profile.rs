@@ -88,9 +88,11 @@ fn date(text: &str, (): &()) -> garde::Result {
         digits.iter().try_fold(0, |number, digit| Some(number * 10 + char::from(*digit).to_digit(10)?))
     };
     let day = || match *text.as_bytes() {
-        [a, b, c, d, b'-', e, f, b'-', g, h] => {
-            NaiveDate::from_ymd_opt(number(&[a, b, c, d])?.cast_signed(), number(&[e, f])?, number(&[g, h])?)
-        }
+        [y1, y2, y3, y4, b'-', m1, m2, b'-', d1, d2] => NaiveDate::from_ymd_opt(
+            number(&[y1, y2, y3, y4])?.cast_signed(),
+            number(&[m1, m2])?,
+            number(&[d1, d2])?,
+        ),
         _ => None,
     };
     day().map(drop).ok_or_else(|| garde::Error::new("not a date"))

@@ -57,7 +57,7 @@ impl Server {
 
     pub fn by_hand(states: States) -> Self {
         let sign_up = ToolRoute::new_dyn(tool("sign_up"), move |call| {
-            Box::pin(async move { sign_up_by_hand(call, states) })
+            Box::pin(async move { sign_up_by_hand(&call, states) })
         });
         Self(ToolRouter::new().with_route(sign_up))
     }
@@ -94,7 +94,10 @@ struct State {
     profile: Option<Profile>,
 }
 
-fn sign_up_by_hand(call: ToolCallContext<'_, Server>, states: States) -> Result<CallToolResponse, ErrorData> {
+fn sign_up_by_hand(
+    call: &ToolCallContext<'_, Server>,
+    states: States,
+) -> Result<CallToolResponse, ErrorData> {
     static CODEC: LazyLock<RequestStateCodec> =
         LazyLock::new(|| RequestStateCodec::try_new([7; 32]).unwrap());
     static PROFILE: LazyLock<ElicitationSchema> =
