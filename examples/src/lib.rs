@@ -32,12 +32,18 @@ struct Book {
     restaurant: String,
 }
 
-struct Server {
+/// The booking server, for any transport.
+pub struct Server {
     tools: ToolRouter<Self>,
 }
 
 #[tool_router]
 impl Server {
+    /// A server whose callers are as `dialogs` says.
+    pub fn new(dialogs: &Dialogs) -> Self {
+        Self { tools: dialogs.tools(Self::tool_router()) }
+    }
+
     /// Books a table at a restaurant
     #[tool]
     async fn book(
@@ -58,7 +64,6 @@ impl ServerHandler for Server {}
 
 /// Serves on stdio until the client goes away.
 pub async fn serve() -> anyhow::Result<()> {
-    let server = Server { tools: Dialogs::local_user().tools(Server::tool_router()) };
-    server.serve(rmcp::transport::stdio()).await?.waiting().await?;
+    Server::new(&Dialogs::local_user()).serve(rmcp::transport::stdio()).await?.waiting().await?;
     Ok(())
 }
