@@ -1,0 +1,103 @@
+//! The most that a page must show: a form with every kind of field, and an approval of anything at all.
+
+use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
+use jiff::Timestamp;
+use jiff::civil::Date;
+use rmcp::handler::server::tool::ToolRouter;
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::model::JsonObject;
+use rmcp::{ServerHandler, schemars, tool, tool_handler, tool_router};
+use secrecy::{ExposeSecret, SecretString};
+use serde_json::json;
+
+#[derive(Elicit)]
+#[elicit(page, check = in_budget)]
+struct Deployment {
+    /// One word, such as <b>shop</b>
+    #[elicit(check = one_word)]
+    name: String,
+    #[elicit(min_length = 8)]
+    deploy_token: SecretString,
+    #[elicit(format = "email")]
+    contact: String,
+    #[elicit(format = "uri")]
+    webhook: String,
+    last_day: Date,
+    starts_at: Timestamp,
+    #[elicit(min = 1, max = 12, default = 2)]
+    replicas: u8,
+    #[elicit(min = 0)]
+    budget: f64,
+    #[elicit(default = true)]
+    send_alerts: bool,
+    public: bool,
+    region: Region,
+    #[elicit(min_items = 1)]
+    backups: Vec<Region>,
+    note: Option<String>,
+}
+
+#[derive(Elicit, serde::Serialize)]
+enum Region {
+    Europe,
+    #[elicit(title = "Asia & <Pacific>")]
+    Asia,
+    Americas,
+}
+
+fn one_word(name: &str) -> Result<(), &'static str> {
+    if name.contains(' ') { Err("must be one word") } else { Ok(()) }
+}
+
+fn in_budget(deployment: &Deployment) -> Result<(), &'static str> {
+    let enough = deployment.budget * 10.0 >= f64::from(deployment.replicas);
+    if enough { Ok(()) } else { Err("the budget must be at least 0.1 for each replica") }
+}
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Approval {
+    action: String,
+    fields: JsonObject,
+}
+
+pub(crate) struct Showcase {
+    tools: ToolRouter<Self>,
+}
+
+#[tool_router]
+impl Showcase {
+    pub(crate) fn new(dialogs: &Dialogs) -> Self {
+        Self { tools: dialogs.tools(Self::tool_router()) }
+    }
+
+    /// Gives back the fields, once they are approved
+    #[tool]
+    async fn approve(ask: Ask, Parameters(approval): Parameters<Approval>) -> Result<String, Halt> {
+        Ok(json!(ask.approve("approval", approval.action, approval.fields).await?).to_string())
+    }
+
+    /// Gives back what was typed, with only the length of the secret
+    #[tool]
+    async fn deploy(ask: Ask) -> Result<String, Halt> {
+        let typed: Deployment = ask.page("deployment", "Set up a deployment").await?;
+        let seen = json!({
+            "name": typed.name,
+            "token_length": typed.deploy_token.expose_secret().len(),
+            "contact": typed.contact,
+            "webhook": typed.webhook,
+            "last_day": typed.last_day.to_string(),
+            "starts_at": typed.starts_at.to_string(),
+            "replicas": typed.replicas,
+            "budget": typed.budget,
+            "send_alerts": typed.send_alerts,
+            "public": typed.public,
+            "region": typed.region,
+            "backups": typed.backups,
+            "note": typed.note,
+        });
+        Ok(seen.to_string())
+    }
+}
+
+#[tool_handler(router = self.tools, name = "showcase")]
+impl ServerHandler for Showcase {}
