@@ -1,0 +1,64 @@
+// Starts the Rust servers on loopback, each for the length of one test.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { TestContext } from "node:test";
+
+export interface Server {
+  origin: string;
+  /** Stops the server, and gives all that it printed and logged. */
+  stop(): Promise<string>;
+}
+
+export function setting(name: string): string {
+  const value = process.env[name];
+  assert.ok(value, `${name} is not set: run the tests through their script`);
+  return value;
+}
+
+export function program(name: string): string {
+  return join(setting("ELICIT_BIN"), name);
+}
+
+export function scratch(t: TestContext): string {
+  const folder = mkdtempSync(join(tmpdir(), "elicit-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+async function start(t: TestContext, name: string, args: string[]): Promise<Server> {
+  const child = spawn(program(name), args, { env: {} });
+  const closed = once(child, "close");
+  const listening = Promise.withResolvers<string>();
+  let output = "";
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding("utf8").on("data", (text: string) => {
+      output += text;
+      const origin = /MCP at (\S+)\/mcp\n/.exec(text)?.[1];
+      if (origin) listening.resolve(origin);
+    });
+  }
+  closed.then(() => listening.reject(new Error(`${name} ended: ${output}`)), listening.reject);
+  const stop = async () => {
+    child.kill();
+    await closed;
+    return output;
+  };
+  t.after(stop);
+  return { origin: await listening.promise, stop };
+}
+
+export function fixtures(t: TestContext): Promise<Server> {
+  return start(t, "elicit-interop", []);
+}
+
+/** The `approvals` example. `flags` are its own, and its database is a new SQLite file unless they name one. */
+export function bank(t: TestContext, flags: Record<string, string> = {}): Promise<Server> {
+  const all = { port: "0", database: `sqlite:${scratch(t)}/bank.db?mode=rwc`, ...flags };
+  const args = Object.entries(all).map(([flag, value]) => `--${flag}=${value}`);
+  return start(t, "approvals", args);
+}
