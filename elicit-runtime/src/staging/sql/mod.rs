@@ -40,9 +40,7 @@ pub struct SqlStore<DB: Database> {
 
 impl<DB: Database> fmt::Debug for SqlStore<DB> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SqlStore")
-            .field("database", &DB::NAME)
-            .finish_non_exhaustive()
+        f.debug_struct("SqlStore").field("database", &DB::NAME).finish_non_exhaustive()
     }
 }
 
@@ -113,8 +111,11 @@ impl<DB: Dialect> Store for SqlStore<DB> {
                 Param::Bytes(answer),
                 answer.map_or(Param::Int(None), |answer| room_for(answer.len(), scope)),
             ];
-            let call = Call::new(self, scope);
-            if let Some(row) = call.write(DB::SQL.compare_and_set, &params).await? {
+            let (sql, params) = match (change.answer, change.dialog, change.keep_until_ms) {
+                (Answer::Keep, None, 0) => (DB::SQL.set_state, &params[..8]),
+                _ => (DB::SQL.set_all, &params[..]),
+            };
+            if let Some(row) = Call::new(self, scope).write(sql, params).await? {
                 return Ok(Some(rows::record::<DB>(&row)?));
             }
             // If the record is as expected, then it was the answer that did not fit.
@@ -136,13 +137,7 @@ impl<DB: Dialect> Store for SqlStore<DB> {
         })
     }
 
-    fn claim<'a>(
-        &'a self,
-        scope: Scope<'a>,
-        nonce: Nonce,
-        caller: Caller,
-        until_ms: u64,
-    ) -> Reply<'a, ()> {
+    fn claim<'a>(&'a self, scope: Scope<'a>, nonce: Nonce, caller: Caller, until_ms: u64) -> Reply<'a, ()> {
         Reply::later(async move {
             let nonce = <[u8; 16]>::from(nonce);
             let params = [
@@ -187,11 +182,7 @@ struct Call<'a, DB: Database> {
 
 impl<'a, DB: Dialect> Call<'a, DB> {
     fn new(store: &'a SqlStore<DB>, scope: Scope<'_>) -> Self {
-        Self {
-            store,
-            started: Instant::now(),
-            timeout: scope.timeout,
-        }
+        Self { store, started: Instant::now(), timeout: scope.timeout }
     }
 
     fn time_left(&self) -> Duration {
@@ -203,11 +194,7 @@ impl<'a, DB: Dialect> Call<'a, DB> {
     }
 
     /// Runs a write of at most one row, whose last parameter is its deadline.
-    async fn write(
-        &self,
-        sql: &'static str,
-        params: &[Param<'_>],
-    ) -> sqlx::Result<Option<DB::Row>> {
+    async fn write(&self, sql: &'static str, params: &[Param<'_>]) -> sqlx::Result<Option<DB::Row>> {
         let _turn = self.store.writers.acquire().await;
         let deadline = |left| Some(DB::deadline(left).into());
         Ok(self.run_with(sql, params, deadline).await?.pop())

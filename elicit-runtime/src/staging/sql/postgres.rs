@@ -33,26 +33,33 @@ async fn check_durability(pool: &PgPool) -> Result<(), OpenError> {
     Ok(())
 }
 
+/// Also bounds the write's waits for locks, and makes its commit durable. Both settings last only
+/// for the write's own transaction.
 macro_rules! in_time {
     ($left_ms:literal) => {
-        concat!("elicit_begin_write(", $left_ms, ")")
+        concat!(
+            "date_part('epoch', clock_timestamp() - now()) * 1000 < ",
+            $left_ms,
+            " AND set_config('lock_timeout', ",
+            $left_ms,
+            "::text, true) IS NOT NULL
+            AND (current_setting('synchronous_commit') <> 'off'
+                OR set_config('synchronous_commit', 'on', true) IS NOT NULL)"
+        )
     };
 }
 
 macro_rules! among {
     ($clauses:expr) => {
-        concat!(
-            "ctid = ANY (ARRAY(SELECT ctid ",
-            $clauses,
-            " FOR UPDATE SKIP LOCKED))"
-        )
+        concat!("ctid = ANY (ARRAY(SELECT ctid ", $clauses, " FOR UPDATE SKIP LOCKED))")
     };
 }
 
 impl Dialect for Postgres {
     const SQL: Statements = statements!();
     /// The lock's number spells "elicit" in ASCII.
-    const BEGIN_MIGRATION: &'static str = "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(x'656c69636974'::bigint)";
+    const BEGIN_MIGRATION: &'static str =
+        "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(x'656c69636974'::bigint)";
     const FIND_META: &'static str = "SELECT 1 FROM pg_catalog.pg_tables
         WHERE tablename = 'elicit_meta' AND schemaname = ANY (current_schemas(false))";
     const MIGRATIONS: &'static [&'static str] = &[include_str!("schema/postgres-1.sql")];
