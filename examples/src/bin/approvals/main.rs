@@ -16,6 +16,7 @@ use elicit_runtime::staging::{Builder, PostgresStore, SqliteStore, Staging};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use sqlx::{PgPool, SqlitePool};
+use tracing_subscriber::filter::LevelFilter;
 
 /// Serves MCP at /mcp and the pages at /approve, with a demo login.
 #[derive(Parser)]
@@ -40,12 +41,15 @@ struct Args {
     /// How many seconds a link lasts
     #[arg(long, default_value_t = 600)]
     ttl: u64,
+    /// How much to log, from `off` to `trace`
+    #[arg(long, value_name = "LEVEL", default_value = "info")]
+    log: LevelFilter,
 }
 
 #[tokio::main]
 async fn main() -> anyhow::Result<()> {
     let args = Args::parse();
-    tracing_subscriber::fmt().with_writer(std::io::stderr).init();
+    tracing_subscriber::fmt().with_max_level(args.log).with_writer(std::io::stderr).init();
     let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).await?;
     let address = format!("http://{}", listener.local_addr()?);
     let pages_at = args.pages_at.unwrap_or_else(|| format!("{address}/approve"));
