@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::text::visible;
+use super::text::exact;
 use crate::form::readable;
 
 /// A tree, flattened so that a template can walk it.
@@ -39,7 +39,7 @@ fn push(rows: &mut Vec<Row>, label: String, value: &str) -> serde_json::Result<(
                 b"\"\"" => Row::Nothing(label, "empty"),
                 b"true" => Row::Value(label, "Yes".to_owned()),
                 b"false" => Row::Value(label, "No".to_owned()),
-                [b'"', ..] => Row::Value(label, visible(&serde_json::from_str::<String>(value)?)),
+                [b'"', ..] => Row::Value(label, exact(&serde_json::from_str::<String>(value)?)),
                 _ => Row::Value(label, value.to_owned()),
             });
             return Ok(());
@@ -64,11 +64,11 @@ fn members(object: &str) -> serde_json::Result<Vec<(String, &RawValue)>> {
         key.starts_with(|first: char| first.is_ascii_lowercase())
             && key.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
     };
-    let label = |key: &str| if is_name(key) { readable(key) } else { visible(key) };
+    let label = |key: &str| if is_name(key) { readable(key) } else { exact(key) };
     let distinct = members.iter().map(|(key, _)| label(key)).collect::<HashSet<_>>().len() == members.len();
     let labelled = |(key, value): (String, _)| match &*key {
         "" => ("\"\"".to_owned(), value),
-        key => (if distinct { label(key) } else { visible(key) }, value),
+        key => (if distinct { label(key) } else { exact(key) }, value),
     };
     Ok(members.into_iter().map(labelled).collect())
 }

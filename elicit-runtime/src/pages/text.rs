@@ -4,13 +4,22 @@ use std::fmt::Write;
 
 /// Spells out whatever is invisible or reorders the text around it, as `[U+202E]`. A line break stays, and is marked.
 pub(super) fn visible(text: &str) -> String {
+    spell_out(text, |letter| letter.is_control() || is_invisible(letter))
+}
+
+/// Like [`visible`], and spells out the spaces at either end too: nobody could tell `"/tmp "` from `"/tmp"`.
+pub(super) fn exact(text: &str) -> String {
+    let (before, rest) = text.split_at(text.len() - text.trim_start().len());
+    let (middle, after) = rest.split_at(rest.trim_end().len());
+    [spell_out(before, |_| true), visible(middle), spell_out(after, |_| true)].concat()
+}
+
+fn spell_out(text: &str, is_hidden: impl Fn(char) -> bool) -> String {
     let mut shown = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {
             '\n' => shown.push_str("↵\n"),
-            _ if letter.is_control() || is_invisible(letter) => {
-                drop(write!(shown, "[U+{:04X}]", u32::from(letter)))
-            }
+            _ if is_hidden(letter) => _ = write!(shown, "[U+{:04X}]", u32::from(letter)),
             _ => shown.push(letter),
         }
     }
