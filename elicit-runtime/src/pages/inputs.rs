@@ -13,6 +13,8 @@ pub(super) struct Input {
     pub required: bool,
     pub hint: Option<String>,
     pub error: Option<String>,
+    /// The error is about a timestamp's zone, and not its time.
+    pub lacks_zone: bool,
     pub control: Control,
 }
 
@@ -52,7 +54,7 @@ pub(super) fn inputs(fields: &[Field], refused: Option<(&Submission, &Invalid)>)
             }
             None => suggested(field),
         };
-        let retype = (field.is_secret() && refused.is_some())
+        let retype = (field.is_secret() && refused.is_some() && values.iter().any(|typed| !typed.is_empty()))
             .then_some("Enter this again: it is never sent back to the page.");
         let hint: Vec<_> =
             field.description().into_iter().flat_map(str::lines).chain(retype).map(visible).collect();
@@ -63,6 +65,7 @@ pub(super) fn inputs(fields: &[Field], refused: Option<(&Submission, &Invalid)>)
             required: field.is_required(),
             hint: (!hint.is_empty()).then(|| hint.join("\n")),
             error: failure.map(|failure| error(field, failure)),
+            lacks_zone: failure.is_some_and(|failure| failure.rule() == Rule::Zone),
             control: control(field, values, &zone),
         }
     };
