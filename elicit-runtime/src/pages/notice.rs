@@ -102,8 +102,9 @@ impl Notice {
         }
     }
 
+    /// A double click ends on `Used`, and must not look like a failure that calls for paying again.
     pub(super) fn is_success(self) -> bool {
-        matches!(self, Self::Approved | Self::Submitted)
+        matches!(self, Self::Approved | Self::Submitted | Self::Used)
     }
 
     pub(super) fn offers_retry(self) -> bool {
