@@ -1,4 +1,4 @@
-// One tool call by an official client, at its default timeouts. Both clients take the same description of it.
+// One tool call by an official client. Both clients take the same description of it.
 
 import { spawn } from "node:child_process";
 import { join } from "node:path";
@@ -33,6 +33,7 @@ export interface Call {
 /** What only the TypeScript client is asked to do. */
 export interface Extras {
   signal?: AbortSignal;
+  timeout?: number;
   /** Gets every message, in either direction. */
   onMessage?(message: object): void;
 }
@@ -79,7 +80,7 @@ export const typescript: OfficialClient = async (t, call) => {
   t.after(() => client.close());
   const result = await client.callTool(
     { name: call.tool, arguments: call.arguments },
-    { signal: call.signal },
+    { signal: call.signal, timeout: call.timeout },
   );
   return outcome(client.getNegotiatedProtocolVersion(), result);
 };
