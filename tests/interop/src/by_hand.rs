@@ -43,6 +43,7 @@ impl Conformance {
 
     /// Asks the client's model, if the client has declared one
     #[tool]
+    #[expect(clippy::needless_pass_by_value, reason = "rmcp extracts by value")]
     fn test_input_required_result_capabilities(
         context: RequestContext<RoleServer>,
         responses: InputResponses,
