@@ -56,7 +56,6 @@ pub use form::{Elicit, ElicitPage, Form};
 #[doc(hidden)]
 pub mod __private {
     pub use std::borrow::Cow;
-    pub use std::mem::forget;
     pub use std::option::Option::{self, None, Some};
     pub use std::primitive::str;
     pub use std::result::Result::{self, Err, Ok};

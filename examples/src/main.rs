@@ -72,8 +72,14 @@ fn read_answers(path: &Path) -> anyhow::Result<Map<String, Value>> {
 }
 
 #[tokio::main]
-async fn main() -> anyhow::Result<ExitCode> {
-    let args = Args::parse();
+async fn main() -> ExitCode {
+    run(Args::parse()).await.unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+async fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.serve {
         return elicit_examples::serve().await.map(|()| ExitCode::SUCCESS);
     }

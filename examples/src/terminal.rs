@@ -18,7 +18,7 @@ pub(crate) fn fill_in(fields: &[Field]) -> Result<Value, InquireError> {
 
 fn prompt(field: &Field) -> Result<Value, InquireError> {
     let label =
-        printable(&format!("{}{}:", field.title(), if field.is_required() { "" } else { " (optional)" }));
+        printable(&format!("{}{}:", field.title(), if field.is_optional() { " (optional)" } else { "" }));
     let suggestion = field.suggestion().unwrap_or_default();
     let options = field.options();
     let titles = || options.iter().map(|option| printable(&option.title())).collect();

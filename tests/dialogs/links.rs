@@ -178,7 +178,7 @@ async fn an_answer_beside_a_link_is_read_at_once_and_kept_while_the_link_is_held
 }
 
 #[tokio::test(start_paused = true)]
-async fn cancelling_a_held_retry_claims_and_redeems_nothing() {
+async fn cancelling_a_held_retry_withdraws_its_link_and_claims_nothing() {
     let (dialogs, staging) = local();
     let server = Server::payment(&dialogs);
     let mut wire = Wire::to(server.clone(), NEWEST).await;
@@ -187,10 +187,13 @@ async fn cancelling_a_held_retry_claims_and_redeems_nothing() {
     sleep(Duration::from_secs(1)).await;
     wire.cancel_call().await;
     sleep(Duration::from_secs(1)).await;
-    staging.approve(link(&first), &me()).await.unwrap();
-    sleep(Duration::from_mins(1)).await;
+    refuses!(staging.approve(link(&first), &me()), Error::Withdrawn);
     assert_eq!(server.runs.get(), 1);
-    assert_eq!(text(&wire.call(consent(&first)).await), PAID);
+    assert_eq!(
+        text(&wire.call(consent(&first)).await),
+        Halt::Cancelled.to_string(),
+        "the state is not spent"
+    );
 }
 
 #[tokio::test(start_paused = true)]

@@ -89,9 +89,21 @@ fn forms_work_among_shadowed_names_and_from_macros() {
     use elicit_runtime::Elicit;
 
     assert!(shadowed::Form::form().read_content(r#"{"sheet":2}"#).is_ok());
+    assert!(Range::form().read_content(r#"{"low":2,"high":1}"#).is_err());
     let read = Generated::form().read_content(r#"{"type":"Match"}"#);
     assert_eq!(read, Ok(Generated { r#loop: -1, r#type: Keyword::Match, text: None }));
     let invalid =
         Generated::form().read_content(r#"{"type":"Match","rounds":11,"text":"four"}"#).unwrap_err();
     assert_eq!(invalid.to_string(), "`rounds` must be at most 10; `text` must have at most 3 characters");
+}
+
+#[derive(elicit_runtime::Elicit)]
+#[elicit(check = in_order)]
+struct Range {
+    low: u8,
+    high: u8,
+}
+
+fn in_order(range: &Range) -> Result<(), &'static str> {
+    if range.low <= range.high { Ok(()) } else { Err("out of order") }
 }

@@ -48,7 +48,7 @@ pub(super) fn expand(item: &Item<'_>, variants: &[Member<'_, &Fields>]) -> Token
         impl __Reader {
             #visibility const fn read(self, __variant: #owner) -> __elicit::Constant {
                 let __text = __name(&__variant);
-                __elicit::forget(__variant);
+                __elicit::discard(__variant);
                 __elicit::Constant::Text(__text)
             }
         }

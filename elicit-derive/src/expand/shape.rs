@@ -117,6 +117,7 @@ fn read(value: &TokenStream) -> TokenStream {
 
 /// A `check` function as a closure, so that `&String` coerces to `&str` on the way in.
 pub(super) fn check(path: &Expr) -> TokenStream {
-    let value = Ident::new("__value", path.span());
-    quote_spanned!(path.span()=> |#value| #path(#value))
+    // Errors point at the path, and lints know that the closure is not the user's.
+    let span = Span::call_site().located_at(path.span());
+    quote_spanned!(span=> |__value| #path(__value))
 }

@@ -126,6 +126,7 @@ failures!(
     &str,
     String,
     std::io::Error,
+    serde_json::Error,
     FormError,
     RequestError,
     WireError,

@@ -8,7 +8,7 @@ use std::task::{Poll, ready};
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use futures_util::future::try_join_all;
+use futures_util::future::{join_all, try_join_all};
 use serde_json::Value;
 
 use super::adapter::{Call, Client, Outcome};
@@ -139,15 +139,17 @@ impl Round {
 
     /// Waits a while for the records that the handler awaits. True once the handler has something to act on.
     async fn hold(&self, state: &State) -> Result<bool, WireError> {
-        let store = self.dialogs.store();
+        let (store, Some(principal)) = (self.dialogs.store(), self.principal()) else { return Ok(true) };
         let links = state.entries.values().filter_map(|entry| entry.link.as_ref());
-        let waits = links
-            .filter(|link| link.awaited)
-            .filter_map(|link| Some(store.wait(&link.record, self.principal()?)));
+        let records = links.filter(|link| link.awaited).map(|link| &link.record);
         tokio::select! {
             biased;
-            () = self.client.cancelled() => Err(CANCELLED),
-            decided = try_join_all(waits) => match decided {
+            () = self.client.cancelled() => {
+                // No page should say "Approved" for a call that nobody waits for.
+                join_all(records.map(|record| store.withdraw(record, principal))).await;
+                Err(CANCELLED)
+            }
+            decided = try_join_all(records.clone().map(|record| store.wait(record, principal))) => match decided {
                 Err(staging::Error::Unavailable(_)) => Err(STORE_FAULT),
                 _ => Ok(true),
             },

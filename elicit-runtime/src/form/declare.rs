@@ -234,8 +234,13 @@ pub trait Readable {
 }
 
 pub const fn reader<T: Readable>(value: T) -> T::Reader {
-    std::mem::forget(value);
+    discard(value);
     T::READER
+}
+
+/// Const code cannot drop a value whose type it does not know.
+pub const fn discard<T>(value: T) {
+    std::mem::forget(value);
 }
 
 pub struct Reader<T>(PhantomData<T>);

@@ -78,12 +78,9 @@ for (const mode of MODES) {
     const page = await openAs(t, link);
     cancel.abort();
     await assert.rejects(outcome);
-    // On 2026-07-28 a cancelled retry may be sent again, as after a lost connection, so its link stays open.
-    const withdraws = mode === "legacy";
-    while (withdraws && (await page.request.get(link)).ok()) await sleep(100);
-    await sleep(1000);
+    while ((await page.request.get(link)).ok()) await sleep(100);
     await press(page, "Approve");
-    await assertNotice(page, withdraws ? "No longer waiting" : "Approved");
+    await assertNotice(page, "No longer waiting");
     await sleep(1000);
     assert.deepEqual(await transfersMade(server), []);
   });

@@ -1,5 +1,4 @@
 //! The most that a page must show: a form with every kind of field, and an approval of anything at all.
-#![expect(clippy::redundant_closure, reason = "the derive wraps a struct's `check` in one")]
 
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
 use jiff::Timestamp;
