@@ -12,6 +12,7 @@ mod support;
 mod awaited;
 mod every_revision;
 mod fleet;
+mod formats;
 mod handlers;
 mod links;
 mod page_forms;

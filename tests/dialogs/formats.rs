@@ -1,0 +1,131 @@
+//! What format version 1 stored must open in every later release. See `tests/fixtures/README.md`.
+
+use std::path::{Path, PathBuf};
+
+use elicit_runtime::seal::Keys;
+use elicit_runtime::staging::{Error, Fields, Principal, Staging, subject_hash};
+use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
+use serde_json::{Value, json};
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+
+use crate::browser::Browser;
+use crate::server::{PAGES, Server, Table, me, record, table};
+use crate::support::Database;
+use crate::wire::{NEWEST, Wire, action, again, text, yes};
+
+const FIELDS: &str = r#"{"amount": 0.10, "id": 18446744073709551616, "to": "Zoë\u0000"}"#;
+
+#[derive(Elicit)]
+#[elicit(page)]
+struct Key {
+    api_key: String,
+}
+
+fn stranger() -> Principal {
+    Principal::new("https://issuer.example", "tenant", "Zoë").unwrap()
+}
+
+fn first_call() -> Value {
+    json!({ "name": "tool", "arguments": { "b": [1.5, null], "a": true } })
+}
+
+/// An instance at the moment when the fixtures were written.
+async fn instance(database: &Database) -> (Staging, Browser, Wire) {
+    let staging = database.builder().await.clock(|| 1_800_000_000_000).build().unwrap();
+    let dialogs =
+        Dialogs::local_user().keys(Keys::new(&[1; 32])).staging(staging.clone()).pages_at(PAGES).unwrap();
+    let server = Server::new(&dialogs, async |ask: Ask, _| {
+        let table: Table = ask.form("table", "Who?").await?;
+        let paid = ask.approve("pay", "Pay", json!({ "amounts": [2, 1.5] })).await?;
+        let first: Key = ask.page("first", "Connect").await?;
+        let (second, ()) =
+            tokio::try_join!(ask.page::<Key>("second", "Connect"), ask.confirm("sure", "Sure?"))?;
+        Ok::<_, Halt>(format!("{} {} {paid} {} {}", table.name, table.guests, first.api_key, second.api_key))
+    });
+    (staging, Browser::new(&dialogs), Wire::to(server, NEWEST).await)
+}
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/v1").join(name)
+}
+
+async fn opens_whole(database: &Database, clients: &str) {
+    let held: Value = std::fs::read_to_string(fixture(clients)).unwrap().parse().unwrap();
+    let id = |name: &str| held[name].as_str().unwrap();
+    let (staging, browser, mut wire) = instance(database).await;
+    assert_eq!(subject_hash(&stranger()), held["subject_hash"]);
+
+    refuses!(staging.resolve(id("consumed"), &stranger()), Error::Consumed);
+    refuses!(staging.resolve(id("denied"), &stranger()), Error::Denied);
+    refuses!(staging.resolve(id("withdrawn"), &stranger()), Error::Withdrawn);
+    refuses!(staging.resolve(id("approved"), &stranger()), Error::Approved);
+    refuses!(staging.resolve(id("pending"), &me()), Error::Foreign);
+    let content = staging.consume(id("pending"), &stranger()).await.unwrap();
+    assert_eq!((&*content.action, content.fields.as_json()), ("Pay", FIELDS));
+
+    assert!(text(&wire.call(held["spent_call"].clone()).await).contains("already used"));
+    assert_eq!(browser.submit(id("page"), "decision=approve&field.api_key=two").await.status, 200);
+    assert_eq!(text(&wire.call(held["last_call"].clone()).await), r#"Ada 5 {"amounts":[2,1.5]} one two"#);
+}
+
+#[tokio::test]
+async fn version_1_opens_in_sqlite() {
+    let folder = tempfile::tempdir().unwrap();
+    let copy = folder.path().join("copy");
+    std::fs::copy(fixture("database.sqlite"), &copy).unwrap();
+    opens_whole(&Database::at(&format!("sqlite://{}", copy.display())).await, "sqlite.json").await;
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL: run scripts/test-postgres"]
+async fn version_1_opens_in_postgres() {
+    let database = Database::postgres().await;
+    let schema = &database.texts("SELECT current_schema()::text").await[0];
+    let dump = std::fs::read_to_string(fixture("postgres.sql")).unwrap();
+    let dump = dump.replace("CREATE SCHEMA fixture;", "").replace("fixture", schema);
+    // A dump changes its connection's settings, so it gets one outside the pool.
+    sqlx::raw_sql(AssertSqlSafe(dump))
+        .execute(&mut PgConnection::connect(&database.url).await.unwrap())
+        .await
+        .unwrap();
+    opens_whole(&database, "postgres.json").await;
+    database.remove().await;
+}
+
+#[tokio::test]
+#[ignore = "writes the fixtures of a new format: scripts/write-fixtures"]
+async fn write_fixture() {
+    let [url, clients] = ["FIXTURE_DATABASE", "FIXTURE_CLIENTS"].map(|name| std::env::var(name).unwrap());
+    let (staging, browser, mut wire) = instance(&Database::at(&url).await).await;
+    let (person, fields) = (stranger(), || Fields::from_json(FIELDS).unwrap());
+    let host = async || staging.stage(&person, "Pay", fields()).await.unwrap().id.to_string();
+    let [pending, consumed, denied, withdrawn] = [host().await, host().await, host().await, host().await];
+    let approved = staging.stage_approval(&person, "Pay", fields()).await.unwrap().id.to_string();
+    staging.consume(&consumed, &person).await.unwrap();
+    staging.deny(&denied, &person).await.unwrap();
+    staging.withdraw(&withdrawn, &person).await.unwrap();
+    staging.approve(&approved, &person).await.unwrap();
+
+    let link = |reply: &Value, key: &str| record(&reply["result"]["inputRequests"][key]["params"]).to_owned();
+    let mut reply = wire.call(first_call()).await;
+    for result in [json!({ "action": "accept", "content": { "guests": 5 } }), table("Ada", 5)] {
+        reply = wire.call(again(first_call(), &reply, json!({ "table": result }))).await;
+    }
+    staging.approve(link(&reply, "pay"), &me()).await.unwrap();
+    reply = wire.call(again(first_call(), &reply, json!({ "pay": action("accept") }))).await;
+    assert_eq!(
+        browser.submit(&link(&reply, "first"), "decision=approve&field.api_key=one").await.status,
+        200
+    );
+    let spent_call = again(first_call(), &reply, json!({ "first": action("accept") }));
+    reply = wire.call(spent_call.clone()).await;
+
+    let held = json!({
+        "subject_hash": subject_hash(&person),
+        "pending": pending, "consumed": consumed, "denied": denied, "withdrawn": withdrawn, "approved": approved,
+        "page": link(&reply, "second"),
+        "spent_call": spent_call,
+        "last_call": again(first_call(), &reply, json!({ "second": action("accept"), "sure": yes() })),
+    });
+    std::fs::write(clients, format!("{held:#}\n")).unwrap();
+}
