@@ -9,6 +9,7 @@ mod databases;
 mod exactness;
 mod faults;
 mod inputs;
+mod limits;
 mod logs;
 mod model;
 mod probe;
