@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use futures_util::FutureExt;
 pub use futures_util::future::BoxFuture;
 use serde_json::{Map, Value};
 
@@ -52,6 +53,12 @@ pub trait Client: Send + Sync {
 
     /// Sends progress, if the call has a progress token.
     fn progress(&self) -> BoxFuture<'_, ()>;
+}
+
+impl dyn Client {
+    pub(super) fn is_cancelled(&self) -> bool {
+        self.cancelled().now_or_never().is_some()
+    }
 }
 
 /// Why a request has no result.

@@ -81,10 +81,6 @@ impl Run {
         self.dialog.get_or_try_init(DialogId::random).copied()
     }
 
-    pub(super) fn is_cancelled(&self) -> bool {
-        self.client.cancelled().now_or_never().is_some()
-    }
-
     pub(super) fn parks(&self) -> bool {
         self.revision >= Some(Revision::V2026_07_28)
     }
@@ -114,7 +110,7 @@ impl Run {
     /// Starts a question. The round stays open until the guard is dropped or the question is parked.
     pub(super) fn begin<'a>(&'a self, key: &'a str, digest: Digest) -> Result<Question<'a>, Halt> {
         self.at_home()?;
-        if self.is_cancelled() {
+        if self.client.is_cancelled() {
             return Err(Halt::Cancelled);
         }
         let mut ledger = self.ledger();

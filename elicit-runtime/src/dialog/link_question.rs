@@ -159,7 +159,7 @@ impl Question<'_> {
             match response {
                 Response::Declined => return Err(Halt::Declined),
                 Response::Cancelled => return Err(Halt::Cancelled),
-                _ if run.is_cancelled() => return Err(Halt::Cancelled),
+                _ if run.client.is_cancelled() => return Err(Halt::Cancelled),
                 _ if std::mem::take(&mut fresh) => {}
                 _ => match store.redeem(record, principal, run.dialog()?, run.deadline_ms).await {
                     Err(staging::Error::Pending) => {}

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use std::task::{Poll, ready};
 use std::time::Duration;
 
-use futures_util::FutureExt;
 use futures_util::future::{join_all, try_join_all};
 use serde_json::Value;
 
@@ -105,7 +104,7 @@ impl Round {
             Arc::new(Run::new(self.dialogs, principal, self.revision, self.capabilities, self.client, state));
         let outcome = match drive(&run, handler(Ok(Ask(Arc::clone(&run))))).await {
             Ok(output) => Ok(Outcome::Done { output, asked: run.ledger().has_asked() }),
-            Err(_) if run.is_cancelled() => Err(CANCELLED),
+            Err(_) if run.client.is_cancelled() => Err(CANCELLED),
             Err(requests) => match run.next_state() {
                 Ok(state) => seal(&run.dialogs, self.binding, state, requests).await,
                 Err(_) => Err(STORE_FAULT),
@@ -158,7 +157,7 @@ impl Round {
     }
 
     async fn claim(&self, state: &State) -> Result<(), WireError> {
-        if self.client.cancelled().now_or_never().is_some() {
+        if self.client.is_cancelled() {
             return Err(CANCELLED);
         }
         let caller = if self.principal().is_some() { Caller::Known } else { Caller::Anonymous };

@@ -265,6 +265,11 @@ impl Field {
         super::render::default(self).map(|node| node.to_value())
     }
 
+    /// Whether any text could be the answer, be it empty or with spaces at its ends.
+    pub(crate) fn is_free_text(&self) -> bool {
+        self.rules.kind == Kind::Text && self.rules.format.is_none() && !self.parsed
+    }
+
     pub(super) fn has_options(&self) -> bool {
         matches!(self.rules.kind, Kind::Select | Kind::MultiSelect)
     }

@@ -41,12 +41,6 @@ impl Field {
     pub(crate) fn is_secret(&self) -> bool {
         self.secret == Some(true)
     }
-
-    /// Whether spaces at the ends of the text could be part of the answer.
-    #[cfg(feature = "pages")]
-    pub(crate) fn is_free_text(&self) -> bool {
-        self.kind() == super::Kind::Text && self.format().is_none() && !self.parsed
-    }
 }
 
 impl<T> PageForm<T> {

@@ -106,11 +106,8 @@ impl<'s, 'a> Sheet<'s, 'a> {
     #[cold]
     fn takes_empty_text(&self, at: usize, field: &Field) -> bool {
         field.blank != Blank::Absent
-            && match field.rules.kind {
-                Kind::Text => field.rules.format.is_none() && !field.parsed,
-                Kind::Select => self.form.option(at, "").is_some(),
-                _ => false,
-            }
+            && (field.is_free_text()
+                || field.rules.kind == Kind::Select && self.form.option(at, "").is_some())
     }
 
     /// Settles the fields that were left blank.
