@@ -6,9 +6,9 @@ use serde_json::Value;
 use super::descriptor::Memo;
 use super::field::Blank;
 use super::handle::Form;
-use super::json::{Json, Node};
+use super::json::Json;
 use super::read::Action;
-use super::sheet::{Sheet, Slot, Slots};
+use super::sheet::Slot;
 use super::{Fault, FormError, Invalid, Revision, load};
 
 /// What a further attempt fills in: for each field, by its name, JSON text. `null` clears the field.
@@ -18,31 +18,30 @@ pub(crate) struct Filled(std::collections::BTreeMap<String, String>);
 impl<T> Form<T> {
     /// Adds to `filled` what was valid in a result that this form refused.
     pub(crate) fn keep_valid(&self, result: &str, invalid: &Invalid, filled: &mut Filled) {
-        let mut slots = Slots::new();
-        let mut sheet = Sheet::new(&self.descriptor, &mut slots);
-        let well_formed = matches!(invalid.fault(), None | Some(Fault::Check(_)));
-        if !well_formed || sheet.read_result(result.into()) != Ok(Action::Accept) {
-            return;
-        }
-        let mut failed = invalid.failures().iter().peekable();
-        for (slot, field) in slots.into_iter().zip(self.fields()) {
-            let passed = failed.next_if(|failure| failure.field() == field.name()).is_none();
-            let nothing_to_clear = field.default.is_none()
-                && (matches!(&slot, Slot::Blank) || matches!(&slot, Slot::Picks(picks) if picks.is_empty()));
-            if passed && !nothing_to_clear {
-                filled.0.insert(
-                    field.name().to_owned(),
-                    slot.into_value(field).unwrap_or(Value::Null).to_string(),
-                );
+        self.descriptor.with_sheet(|sheet| {
+            let well_formed = matches!(invalid.fault(), None | Some(Fault::Check(_)));
+            if !well_formed || sheet.read_result(result.into()) != Ok(Action::Accept) {
+                return;
             }
-        }
+            let mut failed = invalid.failures().iter().peekable();
+            for (slot, field) in sheet.slots.iter_mut().zip(self.fields()) {
+                let passed = failed.next_if(|failure| failure.field() == field.name()).is_none();
+                let nothing_to_clear = field.default.is_none()
+                    && (matches!(slot, Slot::Blank)
+                        || matches!(slot, Slot::Picks(picks) if picks.is_empty()));
+                if passed && !nothing_to_clear {
+                    let value = slot.take_value(field).unwrap_or(Value::Null);
+                    filled.0.insert(field.name().to_owned(), value.to_string());
+                }
+            }
+        });
     }
 
     pub(crate) fn filled(&self, filled: &Filled) -> Self {
         let mut form = self.clone();
         for (name, value) in &filled.0 {
             if let Some(at) = form.descriptor.position(name) {
-                let value = serde_json::from_str::<Node<'_>>(value).ok().and_then(load::literal);
+                let value = load::parse(value.into()).ok().and_then(load::literal);
                 if value.is_some() || form.fields()[at].blank == Blank::Absent {
                     form.descriptor.to_mut().show(at, value);
                 }

@@ -12,6 +12,7 @@ use super::descriptor::check_option_count;
 use super::field::{Blank, Choice, Field};
 use super::flaw::Flaw;
 use super::format::Format;
+use super::index::Index;
 pub use super::literal::Textual;
 use super::literal::{Literal, Text};
 pub use super::number::Number;
@@ -176,6 +177,7 @@ pub const fn field(shape: Shape, name: &'static str, ident: &'static str) -> Fie
             None => None,
         },
         options: Cow::Borrowed(shape.options),
+        index: Index::NONE,
         live: shape.live,
         enum_names: false,
         parsed: shape.parsed,

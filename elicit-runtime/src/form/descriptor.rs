@@ -18,12 +18,10 @@ const DEFAULT_ANSWER_LIMIT: usize = 1 << 20;
 
 #[derive(Clone)]
 pub(super) struct Descriptor {
-    pub(super) fields: Cow<'static, [Field]>,
+    pub(super) fields: Vec<Field>,
     names: Index,
-    /// For each field.
-    pub(super) options: Vec<Index>,
     pub(super) answer_limit: usize,
-    /// Whether an answer's unknown fields are wanted.
+    /// The form was loaded or built in code, so no Rust type stands behind its options.
     pub(super) untyped: bool,
     /// For 2025-06-18, and for the revisions since.
     schemas: [Rendered; 2],
@@ -48,29 +46,29 @@ pub(crate) enum Memo {
 impl Descriptor {
     /// The compiler has checked these fields.
     pub(super) fn derived(fields: &'static [Field]) -> Self {
-        let options =
-            fields.iter().map(|field| Index::new(&field.options, Choice::value).unwrap_or_default());
+        let indexed = |field: &Field| Field {
+            index: Index::new(&field.options, Choice::value).unwrap_or(Index::NONE),
+            ..field.clone()
+        };
         Self {
-            names: Index::new(fields, Field::name).unwrap_or_default(),
-            options: options.collect(),
-            fields: Cow::Borrowed(fields),
+            fields: fields.iter().map(indexed).collect(),
+            names: Index::new(fields, Field::name).unwrap_or(Index::NONE),
             answer_limit: DEFAULT_ANSWER_LIMIT,
             untyped: false,
             schemas: Default::default(),
         }
     }
 
-    pub(super) fn checked(fields: Vec<Field>) -> Result<Self, FormError> {
+    pub(super) fn checked(mut fields: Vec<Field>) -> Result<Self, FormError> {
         if fields.len() > MAX_FIELDS {
             return Err(Flaw::TooManyFields.into());
         }
         let names =
             Index::new(&fields, Field::name).map_err(|field| Flaw::RepeatedField.in_field(&field.name))?;
-        let mut options = Vec::with_capacity(fields.len());
-        for field in &fields {
-            options.push(check(field).map_err(|flaw| flaw.in_field(&field.name))?);
+        for field in &mut fields {
+            check(field).map_err(|flaw| flaw.in_field(&field.name))?;
         }
-        Ok(Self { fields: fields.into(), names, options, untyped: true, ..Self::derived(&[]) })
+        Ok(Self { fields, names, untyped: true, ..Self::derived(&[]) })
     }
 
     #[inline]
@@ -78,21 +76,16 @@ impl Descriptor {
         self.names.find(&self.fields, Field::name, name)
     }
 
-    #[inline]
-    pub(super) fn option(&self, field: usize, value: &str) -> Option<usize> {
-        self.options[field].find(&self.fields[field].options, Choice::value, value)
-    }
-
     pub(super) fn suggest(&mut self, name: &str, value: Literal) -> Result<(), FormError> {
         let at = self.position(name).ok_or_else(|| Flaw::UnknownField.in_field(name))?;
-        check_default(&self.fields[at], &self.options[at], &value).map_err(|flaw| flaw.in_field(name))?;
+        check_default(&self.fields[at], &value).map_err(|flaw| flaw.in_field(name))?;
         self.show(at, Some(value));
         Ok(())
     }
 
     /// Changes what a field is filled with. A default that is no longer shown no longer stands in.
     pub(super) fn show(&mut self, at: usize, value: Option<Literal>) {
-        let field = &mut self.fields.to_mut()[at];
+        let field = &mut self.fields[at];
         let same = match (&field.default, &value) {
             (Some(Literal::Number(a)), Some(Literal::Number(b))) => {
                 let (a, b) = (field.rules.shown(*a), field.rules.shown(*b));
@@ -109,12 +102,12 @@ impl Descriptor {
 
     pub(super) fn offer(&mut self, name: &str, options: Cow<'static, [Choice]>) -> Result<(), FormError> {
         let at = self.position(name).ok_or_else(|| Flaw::UnknownField.in_field(name))?;
-        let field = &mut self.fields.to_mut()[at];
+        let field = &mut self.fields[at];
         if !(field.live || self.untyped && field.has_options()) {
             return Err(Flaw::OptionsMisplaced.in_field(name));
         }
         field.options = options;
-        self.options[at] = check(field).map_err(|flaw| flaw.in_field(name))?;
+        check(field).map_err(|flaw| flaw.in_field(name))?;
         self.schemas = Default::default();
         Ok(())
     }
@@ -143,7 +136,7 @@ impl Descriptor {
 }
 
 /// Does at run time what the derive has the compiler do, and indexes the options.
-fn check(field: &Field) -> Result<Index, Flaw> {
+fn check(field: &mut Field) -> Result<(), Flaw> {
     if let Some(flaw) = field.flaw {
         return Err(flaw);
     }
@@ -154,11 +147,8 @@ fn check(field: &Field) -> Result<Index, Flaw> {
     if field.has_options() {
         check_option_count(field.options.len(), field.rules.fewest)?;
     }
-    let index = Index::new(&field.options, Choice::value).map_err(|_| Flaw::RepeatedOption)?;
-    if let Some(default) = &field.default {
-        check_default(field, &index, default)?;
-    }
-    Ok(index)
+    field.index = Index::new(&field.options, Choice::value).map_err(|_| Flaw::RepeatedOption)?;
+    field.default.as_ref().map_or(Ok(()), |default| check_default(field, default))
 }
 
 pub(super) const fn check_option_count(options: usize, fewest_picks: u32) -> Result<(), Flaw> {
@@ -170,11 +160,11 @@ pub(super) const fn check_option_count(options: usize, fewest_picks: u32) -> Res
     }
 }
 
-fn check_default(field: &Field, index: &Index, value: &Literal) -> Result<(), Flaw> {
+fn check_default(field: &Field, value: &Literal) -> Result<(), Flaw> {
     value.check(&field.rules)?;
     if field.has_options() {
         Index::new(value.picks(), |pick| pick).map_err(|_| Flaw::Default(Rule::Repeated))?;
-        if value.picks().iter().any(|pick| index.find(&field.options, Choice::value, pick).is_none()) {
+        if value.picks().iter().any(|pick| field.option(pick).is_none()) {
             return Err(Flaw::Default(Rule::Option));
         }
     }

@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::flaw::Flaw;
 use super::format::Format;
+use super::index::Index;
 use super::literal::{Literal, Suggestion, Text};
 use super::number::Bound;
 use super::rules::{Constraint, Kind, Rules};
@@ -88,6 +89,8 @@ pub struct Field {
     /// Shown in advance. It stands in for a blank only under [`Blank::Default`].
     pub(super) default: Option<Literal>,
     pub(super) options: Cow<'static, [Choice]>,
+    /// Finds an option. It is built with the form.
+    pub(super) index: Index,
     /// The options are offered at run time.
     pub(super) live: bool,
     /// The options came with `enumNames`, and go out that way.
@@ -110,6 +113,7 @@ impl Field {
             blank: Blank::Refused,
             default: None,
             options: Cow::Borrowed(&[]),
+            index: Index::NONE,
             live: false,
             enum_names: false,
             parsed: false,
@@ -268,6 +272,12 @@ impl Field {
     /// Whether any text could be the answer, be it empty or with spaces at its ends.
     pub(crate) fn is_free_text(&self) -> bool {
         self.rules.kind == Kind::Text && self.rules.format.is_none() && !self.parsed
+    }
+
+    /// The position of the option with this value.
+    #[inline(always)]
+    pub(super) fn option(&self, value: &str) -> Option<usize> {
+        self.index.find(&self.options, Choice::value, value)
     }
 
     pub(super) fn has_options(&self) -> bool {

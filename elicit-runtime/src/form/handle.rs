@@ -13,7 +13,7 @@ use super::literal::Suggestion;
 use super::load;
 use super::read::Action;
 use super::revision::Revision;
-use super::sheet::{Sheet, Slots};
+use super::sheet::Sheet;
 use super::values::Values;
 
 /// A struct that can be asked for through the client. Derive it.
@@ -147,24 +147,19 @@ impl<T> Form<T> {
 
     /// Reads a client's result: `{"action": .., "content": ..}`.
     pub fn read<'a>(&self, result: impl Into<Input<'a>>) -> Result<Answer<T>, Invalid> {
-        let mut slots = Slots::new();
-        let mut sheet = Sheet::new(&self.descriptor, &mut slots);
-        match sheet.read_result(result.into()) {
-            Ok(Action::Accept) => self.finish(&mut sheet).map(Answer::Accepted),
-            Ok(Action::Decline) => Ok(Answer::Declined),
-            Ok(Action::Cancel) => Ok(Answer::Cancelled),
-            Err(invalid) => Err(invalid),
-        }
+        self.descriptor.with_sheet(|sheet| match sheet.read_result(result.into())? {
+            Action::Accept => self.finish(sheet).map(Answer::Accepted),
+            Action::Decline => Ok(Answer::Declined),
+            Action::Cancel => Ok(Answer::Cancelled),
+        })
     }
 
     /// Reads the `content` of a result that you know to be an accept.
     pub fn read_content<'a>(&self, content: impl Into<Input<'a>>) -> Result<T, Invalid> {
-        let mut slots = Slots::new();
-        let mut sheet = Sheet::new(&self.descriptor, &mut slots);
-        match sheet.read_content(content.into()) {
-            Ok(()) => self.finish(&mut sheet),
-            Err(invalid) => Err(invalid),
-        }
+        self.descriptor.with_sheet(|sheet| {
+            sheet.read_content(content.into())?;
+            self.finish(sheet)
+        })
     }
 
     fn finish(&self, sheet: &mut Sheet<'_, '_>) -> Result<T, Invalid> {
@@ -201,10 +196,10 @@ impl<T> Form<T> {
 impl Form {
     /// Checks the `content` of an accept, and builds no values.
     pub fn check_content<'a>(&self, content: impl Into<Input<'a>>) -> Result<(), Invalid> {
-        let mut slots = Slots::new();
-        let mut sheet = Sheet::new(&self.descriptor, &mut slots);
-        sheet.read_content(content.into())?;
-        if sheet.is_valid() { Ok(()) } else { Err(sheet.invalid()) }
+        self.descriptor.with_sheet(|sheet| {
+            sheet.read_content(content.into())?;
+            if sheet.is_valid() { Ok(()) } else { Err(sheet.invalid()) }
+        })
     }
 }
 

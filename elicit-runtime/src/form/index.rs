@@ -7,10 +7,13 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 /// Up to this many names, comparing them all beats hashing one.
 const FEW: usize = 12;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Index(Option<Box<(HashTable<usize>, DefaultHashBuilder)>>);
 
 impl Index {
+    /// Finds a name by comparing them all.
+    pub(super) const NONE: Self = Self(None);
+
     /// Fails with the first item whose name is taken.
     pub(super) fn new<T>(items: &[T], name: impl Fn(&T) -> &str + Copy) -> Result<Self, &T> {
         let table = || Box::new((HashTable::with_capacity(items.len()), DefaultHashBuilder::default()));
@@ -27,13 +30,20 @@ impl Index {
     }
 
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "the call costs a third of a lookup")]
     pub(super) fn find<T>(&self, items: &[T], name: impl Fn(&T) -> &str, wanted: &str) -> Option<usize> {
         match self.0.as_deref() {
             Some((table, hasher)) => {
                 table.find(hash(hasher, wanted), |&at| same(name(&items[at]), wanted)).copied()
             }
-            None => items.iter().position(|item| same(name(item), wanted)),
+            None => {
+                // Not `position`, which stays a call.
+                for (at, item) in items.iter().enumerate() {
+                    if same(name(item), wanted) {
+                        return Some(at);
+                    }
+                }
+                None
+            }
         }
     }
 }
@@ -47,14 +57,18 @@ fn hash(builder: &DefaultHashBuilder, name: &str) -> u64 {
 }
 
 /// `a == b`. Most names are short, and comparing their two ends costs less than a call of `memcmp`.
-#[inline]
+#[inline(always)]
 pub(super) fn same(a: &str, b: &str) -> bool {
     let (a, b) = (a.as_bytes(), b.as_bytes());
-    let ends = |width: usize| a[..width] == b[..width] && a[a.len() - width..] == b[a.len() - width..];
     a.len() == b.len()
         && match a.len() {
-            8..=16 => ends(8),
-            4..8 => ends(4),
+            4..8 => same_ends::<4>(a, b),
+            8..=16 => same_ends::<8>(a, b),
             _ => a == b,
         }
+}
+
+#[inline(always)]
+fn same_ends<const N: usize>(a: &[u8], b: &[u8]) -> bool {
+    a.first_chunk::<N>() == b.first_chunk() && a.last_chunk::<N>() == b.last_chunk()
 }

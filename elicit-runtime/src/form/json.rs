@@ -4,11 +4,12 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer, Visitor};
 use serde::{Serialize, Serializer};
 use serde_json::{Number, Value};
 
 use super::index::Index;
+use super::walk::Walk;
 
 /// JSON to read: text, or a parsed value. `&str`, `&String` and `&Value` convert to it.
 #[derive(Clone, Copy)]
@@ -21,6 +22,7 @@ enum Source<'a> {
 }
 
 impl<'a> From<&'a str> for Input<'a> {
+    #[inline]
     fn from(text: &'a str) -> Self {
         Self(Source::Text(text.trim_start_matches('\u{feff}')))
     }
@@ -47,7 +49,7 @@ impl<'a> Input<'a> {
     #[inline]
     pub(super) fn visit<V: Visitor<'a>>(self, visitor: V) -> serde_json::Result<V::Value> {
         match self.0 {
-            Source::Value(value) => value.deserialize_any(visitor),
+            Source::Value(value) => Walk(value).deserialize_any(visitor),
             Source::Text(text) => {
                 let mut parser = serde_json::Deserializer::from_str(text);
                 let value = parser.deserialize_any(visitor)?;
@@ -180,131 +182,5 @@ impl Serialize for Node<'_> {
             Self::List(items) => serializer.collect_seq(items),
             Self::Object(members) => serializer.collect_map(members.iter().map(|(key, node)| (key, node))),
         }
-    }
-}
-
-impl<'a> Deserialize<'a> for Node<'a> {
-    #[inline]
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        Parse(Keep).deserialize(deserializer)
-    }
-}
-
-/// What becomes of a value as soon as it is parsed. Once inlined, this sees each kind of value apart,
-/// so a scalar is judged without a [`Node`] ever being stored.
-pub(super) trait Receiver<'a>: Sized {
-    type Output;
-
-    fn receive<E: de::Error>(self, node: Node<'a>) -> Result<Self::Output, E>;
-
-    /// May take the items one by one instead.
-    fn receive_list<A: SeqAccess<'a>>(self, list: A) -> Result<Self::Output, A::Error> {
-        self.receive(gather(list)?)
-    }
-}
-
-pub(super) fn gather<'a, A: SeqAccess<'a>>(mut list: A) -> Result<Node<'a>, A::Error> {
-    let mut items = Vec::with_capacity(list.size_hint().unwrap_or(0));
-    while let Some(item) = list.next_element()? {
-        items.push(item);
-    }
-    Ok(Node::List(items))
-}
-
-/// Receives a value by giving it back.
-pub(super) struct Keep;
-
-impl<'a> Receiver<'a> for Keep {
-    type Output = Node<'a>;
-
-    #[inline]
-    fn receive<E>(self, node: Node<'a>) -> Result<Node<'a>, E> {
-        Ok(node)
-    }
-}
-
-/// Parses one value for a [`Receiver`].
-pub(super) struct Parse<R>(pub R);
-
-impl<'a, R: Receiver<'a>> DeserializeSeed<'a> for Parse<R> {
-    type Value = R::Output;
-
-    #[inline]
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<R::Output, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-macro_rules! visit {
-    ($($method:ident($($value:ident: $type:ty)?) => $node:expr;)*) => {$(
-        #[inline]
-        fn $method<E: de::Error>(self, $($value: $type)?) -> Result<R::Output, E> {
-            self.0.receive($node)
-        }
-    )*};
-}
-
-impl<'a, R: Receiver<'a>> Visitor<'a> for Parse<R> {
-    type Value = R::Output;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("JSON")
-    }
-
-    visit! {
-        visit_unit() => Node::Null;
-        visit_bool(value: bool) => Node::Boolean(value);
-        visit_i64(value: i64) => Node::Number(value.into());
-        visit_u64(value: u64) => Node::Number(value.into());
-        visit_f64(value: f64) => Number::from_f64(value).map_or(Node::Null, Node::Number);
-        visit_borrowed_str(text: &'a str) => Node::text(text);
-        visit_str(text: &str) => Node::text(text.to_owned());
-    }
-
-    #[inline]
-    fn visit_seq<A: SeqAccess<'a>>(self, list: A) -> Result<R::Output, A::Error> {
-        self.0.receive_list(list)
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<R::Output, A::Error> {
-        let mut members = Vec::with_capacity(object.size_hint().unwrap_or(0));
-        while let Some(key) = object.next_key_seed(Key)? {
-            // Any crate in a build can turn on `arbitrary_precision`, under which floats arrive like this.
-            if key == "$serde_json::private::Number" && Number::from_u128(u128::MAX).is_some() {
-                let number = object.next_value::<String>()?.parse().map_err(de::Error::custom)?;
-                return self.0.receive(Node::Number(number));
-            }
-            members.push((key, object.next_value()?));
-        }
-        self.0.receive(Node::Object(members))
-    }
-}
-
-/// Parses an object's key, borrowing it where it can.
-pub(super) struct Key;
-
-impl<'a> DeserializeSeed<'a> for Key {
-    type Value = Cow<'a, str>;
-
-    #[inline]
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
-        deserializer.deserialize_str(self)
-    }
-}
-
-impl<'a> Visitor<'a> for Key {
-    type Value = Cow<'a, str>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a key")
-    }
-
-    #[inline]
-    fn visit_borrowed_str<E>(self, key: &'a str) -> Result<Self::Value, E> {
-        Ok(key.into())
-    }
-
-    fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
-        Ok(key.to_owned().into())
     }
 }

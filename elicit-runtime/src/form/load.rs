@@ -5,9 +5,10 @@ use super::field::{Blank, Choice, Field};
 use super::flaw::{Flaw, FormError, MAX_FIELDS, MAX_OPTIONS, MAX_SCHEMA_BYTES};
 use super::format::Format;
 use super::index::Index;
-use super::json::{Input, Keep, Member, Node, Parse, repeated_key};
+use super::json::{Input, Member, Node, repeated_key};
 use super::literal::Literal;
 use super::number::Number;
+use super::parse::{Keep, Parse};
 use super::rules::{Constraint, Kind, Rule, Rules};
 
 type Result<T> = std::result::Result<T, FormError>;

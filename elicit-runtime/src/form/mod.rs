@@ -4,6 +4,7 @@
 //! One rule checker, one renderer and one reader serve the three.
 //!
 #![doc = include_str!("../../docs/forms.md")]
+#![expect(clippy::inline_always, reason = "what the reader does for every field is merged into its loop")]
 
 // What a form is, and the rules that hold at compile time and at run time.
 mod field;
@@ -29,11 +30,15 @@ mod render;
 mod revision;
 
 // Answers in.
+mod entry;
 mod invalid;
+mod parse;
+mod picker;
 mod read;
 pub(crate) mod sheet;
 pub(crate) mod types;
 mod values;
+mod walk;
 
 // What dialogs do with a form besides.
 #[cfg(feature = "dialog")]

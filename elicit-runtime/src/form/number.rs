@@ -17,9 +17,15 @@ pub enum Number {
 
 #[expect(clippy::cast_possible_truncation, clippy::cast_precision_loss, clippy::float_cmp)]
 impl Number {
+    #[inline]
     pub(super) const fn float(self) -> f64 {
+        /// Apart, or the optimiser runs this slow cast for floats too.
+        #[inline(never)]
+        const fn cast(integer: i128) -> f64 {
+            integer as f64
+        }
         match self {
-            Self::Integer(integer) => integer as f64,
+            Self::Integer(integer) => cast(integer),
             Self::Float(float) => float,
         }
     }
@@ -38,7 +44,7 @@ impl Number {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) const fn below(self, other: Self) -> bool {
         match (self, other) {
             (Self::Integer(a), Self::Integer(b)) => a < b,

@@ -86,7 +86,7 @@ impl Form<()> {
         let portable: Portable = serde_json::from_str(text).ok()?;
         let schema = super::load::parse(portable.schema.get().into()).ok()?;
         let mut form = Form::load(schema, &|_| Some(false)).ok()?.erased();
-        for (field, unsent) in form.descriptor.to_mut().fields.to_mut().iter_mut().zip(portable.fields) {
+        for (field, unsent) in form.descriptor.to_mut().fields.iter_mut().zip(portable.fields) {
             (field.blank, field.rules) = (unsent.blank, unsent.rules);
             (field.parsed, field.secret) = (unsent.parsed, Some(unsent.secret));
         }

@@ -1,15 +1,18 @@
 //! The one reader: a single pass over JSON text or a `Value` that fills a [`Sheet`].
 
+use std::borrow::Cow;
 use std::fmt;
 
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, Visitor};
 
+use super::entry::Entry;
+use super::field::Field;
 use super::index::same;
 use super::invalid::{Fault, Invalid};
-use super::json::{Input, Key, Node, Parse, Receiver, gather, repeated_key};
-use super::number::Number;
-use super::rules::{Kind, Rule};
-use super::sheet::{Picker, Sheet, Slot};
+use super::json::{Input, Node};
+use super::parse::{Keep, Key, Parse};
+use super::rules::Rule;
+use super::sheet::{Sheet, Slot, Tally};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Action {
@@ -21,135 +24,128 @@ pub(super) enum Action {
 impl<'a> Sheet<'_, 'a> {
     /// Reads an `ElicitResult`. After an accept, failed fields are still to be looked at.
     pub(super) fn read_result(&mut self, input: Input<'a>) -> Result<Action, Invalid> {
-        let action = self.measure(input).and_then(|()| input.visit(Envelope(self)));
+        let action = self.tally.measure(input).and_then(|()| input.visit(Envelope(self)));
         let action = self.conclude(action, |action| *action == Some(Action::Accept))?;
         action.ok_or_else(|| Fault::Action.into())
     }
 
     /// Reads the `content` of an accept.
     pub(super) fn read_content(&mut self, input: Input<'a>) -> Result<(), Invalid> {
-        let read = self.measure(input).and_then(|()| input.visit(Content(self)));
+        let read = self.tally.measure(input).and_then(|()| input.visit(Content(self)));
         self.conclude(read, |()| true)
     }
 
-    /// Drops the parser's error, whose message may quote the input.
     #[inline]
     fn conclude<T>(
         &mut self,
         read: serde_json::Result<T>,
         accepted: impl Fn(&T) -> bool,
     ) -> Result<T, Invalid> {
-        let value = read.map_err(|error| {
-            let syntax = Fault::Syntax { line: error.line(), column: error.column() };
-            match self.fault {
-                Some(fault @ Fault::TooLarge(_)) => fault.into(),
-                _ if error.is_data() => Fault::NotAnObject.into(),
-                _ if error.is_eof() => syntax.into(),
-                _ => Invalid { fault: Some(syntax), ..self.invalid() },
-            }
-        })?;
-        if self.unknown.len() + self.beside.len() > 1
-            && repeated_key(&self.unknown).or_else(|| repeated_key(&self.beside)).is_some()
-        {
-            self.fault = Some(Fault::RepeatedKey);
+        let value = read.map_err(|error| self.explain(error))?;
+        if self.tally.strays.as_ref().is_some_and(|strays| strays.repeat_a_key()) {
+            self.tally.fault = Some(Fault::RepeatedKey);
         }
         if accepted(&value) && !self.all_passed() {
             self.fill_blanks();
         }
-        match self.fault {
+        match self.tally.fault {
             None => Ok(value),
             Some(_) if accepted(&value) => Err(self.invalid()),
             Some(fault) => Err(fault.into()),
         }
     }
 
+    /// Drops the parser's error, whose message may quote the input.
+    #[cold]
+    #[expect(clippy::needless_pass_by_value)]
+    fn explain(&self, error: serde_json::Error) -> Invalid {
+        let syntax = Fault::Syntax { line: error.line(), column: error.column() };
+        if self.tally.overspent {
+            Fault::TooLarge(self.form.answer_limit).into()
+        } else if error.is_data() {
+            Fault::NotAnObject.into()
+        } else if error.is_eof() {
+            syntax.into()
+        } else {
+            Invalid { fault: Some(syntax), ..self.invalid() }
+        }
+    }
+
+    /// Reads a member of the content that does not come in the form's order. Gives the field to expect next.
+    #[inline(never)]
+    fn out_of_turn<A: MapAccess<'a>>(
+        &mut self,
+        key: Cow<'a, str>,
+        object: &mut A,
+    ) -> Result<usize, A::Error> {
+        let (at, tally) = (self.form.position(&key), &mut self.tally);
+        if let Some(at) = at
+            && let slot @ Slot::Missing = &mut self.slots[at]
+        {
+            return tally.field(&self.fields[at], slot, object).map(|()| at + 1);
+        }
+        let node = tally.value(&key, object)?;
+        if let Some(at) = at {
+            (self.slots[at], tally.fault) = (Slot::Failed(Rule::Repeated), Some(Fault::RepeatedKey));
+        } else {
+            tally.fault = if node.is_flat() { tally.fault } else { Some(Fault::Nested) };
+            tally.strays.get_or_insert_default().unknown.push((key, node));
+        }
+        Ok(0)
+    }
+}
+
+impl<'a> Tally<'a> {
     #[inline]
     fn measure(&mut self, input: Input<'_>) -> serde_json::Result<()> {
         if input.is_text_longer_than(self.budget) { Err(self.too_large()) } else { Ok(()) }
     }
 
+    /// Counts a member, whose value has this [size](Node::size).
     #[inline]
-    fn spend<E: de::Error>(&mut self, bytes: usize) -> Result<(), E> {
-        self.budget = self.budget.checked_sub(bytes).ok_or_else(|| self.too_large())?;
+    fn spend<E: de::Error>(&mut self, key: &str, size: usize) -> Result<(), E> {
+        self.budget = self.budget.checked_sub(key.len() + 4 + size).ok_or_else(|| self.too_large())?;
         Ok(())
     }
 
     #[cold]
     fn too_large<E: de::Error>(&mut self) -> E {
-        self.fault = Some(Fault::TooLarge(self.form.answer_limit));
+        self.overspent = true;
         E::custom("too large")
     }
 
-    #[inline]
-    fn value<A: MapAccess<'a>>(&mut self, object: &mut A) -> Result<Node<'a>, A::Error> {
-        let node: Node<'a> = object.next_value()?;
-        self.spend(node.size()).map(|()| node)
+    /// Reads the value of a member that is no field.
+    fn value<A: MapAccess<'a>>(&mut self, key: &str, object: &mut A) -> Result<Node<'a>, A::Error> {
+        let node = object.next_value_seed(Parse(Keep))?;
+        self.spend(key, node.size()).map(|()| node)
     }
-}
 
-/// Checks what was sent for a field, and puts the outcome in its slot.
-struct Entry<'r, 's, 'a> {
-    sheet: &'r mut Sheet<'s, 'a>,
-    at: usize,
-}
-
-impl<'a> Receiver<'a> for Entry<'_, '_, 'a> {
-    type Output = ();
-
+    /// Reads the value of a field into its slot.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "see `Receiver`")]
-    fn receive<E: de::Error>(self, node: Node<'a>) -> Result<(), E> {
-        let Self { sheet, at } = self;
-        let field = &sheet.fields[at];
-        sheet.spend(node.size())?;
-        match node {
-            Node::Text(text) => sheet.put_text(at, field, text),
-            Node::Number(number) if matches!(field.rules.kind, Kind::Integer | Kind::Number) => {
-                sheet.put(at, field.rules.check_number(Number::from_json(&number)), Slot::Number);
-            }
-            Node::Boolean(value) if field.rules.kind == Kind::Boolean => {
-                sheet.put(at, Ok(value), Slot::Boolean)
-            }
-            Node::Null => sheet.put_other(at, Slot::Blank),
-            node => {
-                if !node.is_flat() {
-                    sheet.fault = Some(Fault::Nested);
-                }
-                sheet.put_other(at, Slot::Failed(Rule::Type));
-            }
+    fn field<A: MapAccess<'a>>(
+        &mut self,
+        field: &'a Field,
+        slot: &mut Slot<'a>,
+        object: &mut A,
+    ) -> Result<(), A::Error> {
+        // A value that the parser refuses, such as `1e999`, is still blamed on its field.
+        let size =
+            object.next_value_seed(Parse(Entry { field, slot })).inspect_err(|_| slot.fail(Rule::Type))?;
+        match slot {
+            Slot::Boolean(_) | Slot::Number(_) | Slot::Text(_) | Slot::Pick(_) => self.passed += 1,
+            _ => self.note(slot),
         }
-        Ok(())
+        self.spend(&field.name, size)
     }
 
-    fn receive_list<A: SeqAccess<'a>>(self, mut list: A) -> Result<(), A::Error> {
-        if self.sheet.fields[self.at].rules.kind != Kind::MultiSelect {
-            return self.receive(gather(list)?);
+    #[inline(never)]
+    fn note(&mut self, slot: &mut Slot<'_>) {
+        match slot {
+            Slot::Picks(picks) => (self.passed, self.owns) = (self.passed + 1, self.owns | picks.spilled()),
+            Slot::Unescaped(_) => (self.passed, self.owns) = (self.passed + 1, true),
+            Slot::Nested => (*slot, self.fault) = (Slot::Failed(Rule::Type), Some(Fault::Nested)),
+            _ => {}
         }
-        let Self { sheet, at } = self;
-        let mut picker = Picker::new(sheet.form, at, list.size_hint().unwrap_or(0));
-        while list.next_element_seed(Parse(&mut picker))?.is_some() {}
-        sheet.spend(picker.size)?;
-        let checked = picker.verdict();
-        if let Err(Rule::Type) = checked {
-            sheet.fault = Some(Fault::Nested);
-        }
-        sheet.put(at, checked, |()| Slot::Picks(picker.picks));
-        Ok(())
-    }
-}
-
-impl<'a> Receiver<'a> for &mut Picker<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    #[expect(clippy::inline_always, reason = "see `Receiver`")]
-    fn receive<E>(self, item: Node<'a>) -> Result<(), E> {
-        self.size += item.size() + 1;
-        match item {
-            Node::Text(value) => self.pick(Some(&value)),
-            _ => self.pick(None),
-        }
-        Ok(())
     }
 }
 
@@ -167,13 +163,13 @@ impl<'a> Visitor<'a> for Envelope<'_, '_, 'a> {
         let Self(sheet) = self;
         let (mut action, mut actions, mut contents) = (None, 0, 0);
         while let Some(key) = object.next_key_seed(Key)? {
-            sheet.spend(key.len() + 4)?;
             if key == "content" {
                 contents += 1;
+                sheet.tally.spend(&key, 0)?;
                 object.next_value_seed(Content(sheet))?;
                 continue;
             }
-            let node = sheet.value(&mut object)?;
+            let node = sheet.tally.value(&key, &mut object)?;
             if key == "action" {
                 actions += 1;
                 action = match node.as_str() {
@@ -183,13 +179,13 @@ impl<'a> Visitor<'a> for Envelope<'_, '_, 'a> {
                     _ => None,
                 };
             } else if node.repeats_a_key() {
-                sheet.fault = Some(Fault::RepeatedKey);
+                sheet.tally.fault = Some(Fault::RepeatedKey);
             } else {
-                sheet.beside.push((key, node));
+                sheet.tally.strays.get_or_insert_default().beside.push((key, node));
             }
         }
         if actions > 1 || contents > 1 {
-            sheet.fault = Some(Fault::RepeatedKey);
+            sheet.tally.fault = Some(Fault::RepeatedKey);
         }
         Ok(action)
     }
@@ -216,26 +212,20 @@ impl<'a> Visitor<'a> for Content<'_, '_, 'a> {
         Ok(())
     }
 
+    #[inline]
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<(), A::Error> {
-        let Self(sheet) = self;
-        let mut next = 0;
+        let (Self(sheet), mut next) = (self, 0);
         while let Some(key) = object.next_key_seed(Key)? {
-            sheet.spend(key.len() + 4)?;
-            // Clients mostly answer in the form's order.
-            let in_order = sheet.fields.get(next).is_some_and(|field| same(&field.name, &key));
-            let Some(at) = (if in_order { Some(next) } else { sheet.form.position(&key) }) else {
-                let node = sheet.value(&mut object)?;
-                if !node.is_flat() {
-                    sheet.fault = Some(Fault::Nested);
-                }
-                sheet.unknown.push((key, node));
-                continue;
-            };
-            next = at + 1;
-            // A value that the parser refuses, such as `1e999`, is still blamed on its field.
-            object
-                .next_value_seed(Parse(Entry { sheet, at }))
-                .inspect_err(|_| sheet.slots[at] = Slot::Failed(Rule::Type))?;
+            // Clients mostly answer in the form's order, and then no key needs looking up.
+            if let (Cow::Borrowed(key), Some(field)) = (&key, sheet.fields.get(next))
+                && same(&field.name, key)
+                && let slot @ Slot::Missing = &mut sheet.slots[next]
+            {
+                sheet.tally.field(field, slot, &mut object)?;
+                next += 1;
+            } else {
+                next = sheet.out_of_turn(key, &mut object)?;
+            }
         }
         Ok(())
     }

@@ -178,7 +178,6 @@ impl Rules {
     }
 
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "most text passes on two comparisons")]
     pub(super) const fn check_text(&self, text: &str) -> Result<(), Rule> {
         // A code point takes one to four bytes, which settles most lengths without counting.
         let (fewest, most) = (self.fewest as usize, self.most as usize);
@@ -198,7 +197,6 @@ impl Rules {
 
     /// Gives an integer field's value as an integer, however it was written.
     #[inline(always)]
-    #[expect(clippy::inline_always, reason = "the parser knows whether it met a float")]
     pub(super) const fn check_number(&self, mut number: Number) -> Result<Number, Rule> {
         let mut exact = true;
         if let (Kind::Integer, Number::Float(_)) = (self.kind, number) {
@@ -213,7 +211,7 @@ impl Rules {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     const fn check_range(&self, number: Number) -> Result<(), Rule> {
         let (low, high) = if self.single {
             (number.single() < self.min.single(), self.max.single() < number.single())

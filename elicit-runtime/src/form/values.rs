@@ -27,14 +27,13 @@ impl Values {
         }
         let mut answered = Vec::with_capacity(sheet.slots.len());
         for (slot, field) in sheet.slots.iter_mut().zip(sheet.fields) {
-            answered.extend(
-                mem::replace(slot, Slot::Missing).into_value(field).map(|value| (field.name.clone(), value)),
-            );
+            answered.extend(slot.take_value(field).map(|value| (field.name.clone(), value)));
         }
-        let keep = |members: &[Member<'_>]| {
-            members.iter().map(|(key, node)| (key.to_string(), node.to_value())).collect()
+        let keep = |members: Vec<Member<'_>>| {
+            members.into_iter().map(|(key, node)| (key.into_owned(), node.to_value())).collect()
         };
-        Some(Self { answered, unknown: keep(&sheet.unknown), beside: keep(&sheet.beside) })
+        let strays = sheet.tally.strays.take().map(|strays| *strays).unwrap_or_default();
+        Some(Self { answered, unknown: keep(strays.unknown), beside: keep(strays.beside) })
     }
 
     /// A field's value, unless it was left blank.
@@ -59,14 +58,15 @@ impl Values {
 }
 
 impl Slot<'_> {
-    pub(super) fn into_value(self, field: &Field) -> Option<Value> {
+    pub(super) fn take_value(&mut self, field: &Field) -> Option<Value> {
         let option = |at: usize| Value::from(field.options[at].value());
         match self {
-            Self::Missing | Self::Blank | Self::Failed(_) => None,
-            Self::Boolean(value) => Some(value.into()),
+            Self::Missing | Self::Blank | Self::Failed(_) | Self::Nested => None,
+            Self::Boolean(value) => Some((*value).into()),
             Self::Number(number) => number.to_json().map(Value::Number),
-            Self::Text(text) => Some(text.into()),
-            Self::Pick(at) => Some(option(at)),
+            Self::Text(text) => Some((*text).into()),
+            Self::Unescaped(text) => Some(mem::take(text).into()),
+            Self::Pick(at) => Some(option(*at)),
             Self::Picks(picks) => Some(picks.iter().map(|&at| option(at.into())).collect()),
         }
     }

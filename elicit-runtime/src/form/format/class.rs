@@ -35,25 +35,20 @@ static CLASSES: [u8; 256] = {
 /// What is left of `text` after the bytes of `class` that it starts with. Four go in a turn, to spare
 /// the tests of the length.
 #[inline]
-pub(super) const fn skip(mut text: &[u8], class: u8) -> &[u8] {
+pub(super) const fn skip(text: &[u8], class: u8) -> &[u8] {
     const fn classes(byte: u8) -> u8 {
         CLASSES[byte as usize]
     }
-    while let [a, b, c, d, rest @ ..] = text {
-        match () {
-            () if classes(*a) & class == 0 => return text,
-            () if classes(*b) & class == 0 => return text.split_at(1).1,
-            () if classes(*c) & class == 0 => return text.split_at(2).1,
-            () if classes(*d) & class == 0 => return text.split_at(3).1,
-            () => text = rest,
-        }
-    }
-    while let [byte, rest @ ..] = text
-        && classes(*byte) & class != 0
+    let mut at = 0;
+    while let (_, [a, b, c, d, ..]) = text.split_at(at)
+        && classes(*a) & classes(*b) & classes(*c) & classes(*d) & class != 0
     {
-        text = rest;
+        at += 4;
     }
-    text
+    while at < text.len() && classes(text[at]) & class != 0 {
+        at += 1;
+    }
+    text.split_at(at).1
 }
 
 /// The start of `text`, up to where its tail `rest` begins.

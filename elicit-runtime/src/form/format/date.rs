@@ -2,17 +2,14 @@
 
 use super::class::{DIGIT, skip};
 
-/// Two digits as a number; anything else is too large for every use here.
+/// Two digits as a number; anything else is at least 100, which is too large for every use here.
 #[inline]
 const fn pair(tens: u8, ones: u8) -> i32 {
-    if tens.is_ascii_digit() && ones.is_ascii_digit() {
-        (tens - b'0') as i32 * 10 + (ones - b'0') as i32
-    } else {
-        100
-    }
+    let (tens, ones) = (tens.wrapping_sub(b'0') as i32, ones.wrapping_sub(b'0') as i32);
+    if ones < 10 { tens * 10 + ones } else { 100 }
 }
 
-#[inline]
+#[inline(never)]
 pub(super) const fn is_date(text: &[u8]) -> bool {
     let &[c1, c2, y1, y2, b'-', m1, m2, b'-', d1, d2] = text else { return false };
     let (century, year, day) = (pair(c1, c2), pair(y1, y2), pair(d1, d2));

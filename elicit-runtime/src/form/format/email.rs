@@ -9,7 +9,7 @@ const LONGEST_LOCAL_PART: usize = 64;
 /// In characters, since a label's Punycode is often shorter than its UTF-8.
 const LONGEST_LABEL: usize = 63;
 
-#[inline]
+#[inline(never)]
 pub(super) const fn is_email(text: &[u8]) -> bool {
     let rest = match text {
         _ if text.len() > LONGEST => return false,

@@ -64,11 +64,11 @@ impl Format {
         }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) const fn admits(self, text: &[u8]) -> bool {
         match self {
             Self::Email => email::is_email(text),
-            Self::Uri => Uri::parse(text).is_some(),
+            Self::Uri => uri::is_uri(text),
             Self::Date => date::is_date(text),
             Self::DateTime => date::is_date_time(text),
         }

@@ -11,8 +11,13 @@ pub(crate) struct Uri<'a> {
     pub port: &'a [u8],
 }
 
+#[inline(never)]
+pub(super) const fn is_uri(text: &[u8]) -> bool {
+    Uri::parse(text).is_some()
+}
+
 impl<'a> Uri<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn parse(text: &'a [u8]) -> Option<Self> {
         let colon = skip(text, SCHEME);
         let (scheme @ [b'a'..=b'z' | b'A'..=b'Z', ..], [b':', after_scheme @ ..]) =
@@ -36,7 +41,7 @@ impl<'a> Uri<'a> {
     }
 
     /// Reads as much as is a valid authority, and gives the rest.
-    #[inline]
+    #[inline(always)]
     const fn read_authority(&mut self, mut text: &'a [u8]) -> &'a [u8] {
         let mut rest = skip_encoded(text, HOST);
         if let [b':' | b'@', ..] = rest

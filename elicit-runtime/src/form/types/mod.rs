@@ -125,8 +125,8 @@ impl Slot<'_> {
     #[inline]
     fn text<'a>(&'a mut self, field: &'a Field) -> Result<Cow<'a, str>, Rule> {
         match self {
-            Self::Text(Cow::Borrowed(text)) => Ok(Cow::Borrowed(text)),
-            Self::Text(Cow::Owned(text)) => Ok(Cow::Owned(mem::take(text))),
+            Self::Text(text) => Ok(Cow::Borrowed(text)),
+            Self::Unescaped(text) => Ok(Cow::Owned(mem::take(text))),
             Self::Pick(at) => Ok(field.options[*at].value().into()),
             _ => Err(Rule::Type),
         }

@@ -1,0 +1,109 @@
+//! Checks what was sent for one field, and puts the outcome in its slot.
+
+use std::borrow::Cow;
+use std::mem;
+
+use serde::de::SeqAccess;
+
+use super::field::{Blank, Field};
+use super::json::Node;
+use super::number::Number;
+use super::parse::{Parse, Receiver, gather};
+use super::picker::{Picker, Picks};
+use super::rules::{Kind, Rule};
+use super::sheet::Slot;
+
+/// A field, and its slot, which is still [`Slot::Missing`].
+pub(super) struct Entry<'s, 'a> {
+    pub field: &'a Field,
+    pub slot: &'s mut Slot<'a>,
+}
+
+impl<'a> Entry<'_, 'a> {
+    #[inline(always)]
+    fn put<T>(self, checked: Result<T, Rule>, value: impl FnOnce(T) -> Slot<'a>) {
+        // The old slot holds nothing, which the optimiser would still ask its destructor.
+        match checked {
+            Ok(checked) => mem::forget(mem::replace(self.slot, value(checked))),
+            Err(rule) => self.slot.fail(rule),
+        }
+    }
+
+    #[inline(always)]
+    fn put_text<T: AsRef<str>>(self, sent: T, value: impl FnOnce(T) -> Slot<'a>) {
+        let (field, text) = (self.field, sent.as_ref());
+        match field.rules.kind {
+            _ if text.is_empty() && !takes_empty_text(field) => self.put(Ok(()), |()| Slot::Blank),
+            Kind::Text => self.put(field.rules.check_text(text), |()| value(sent)),
+            Kind::Select => self.put(field.option(text).ok_or(Rule::Option), Slot::Pick),
+            _ => self.slot.fail(Rule::Type),
+        }
+    }
+}
+
+/// Clients send `""` for whatever was cleared. Only in a few fields can it be the answer itself.
+#[cold]
+fn takes_empty_text(field: &Field) -> bool {
+    field.blank != Blank::Absent
+        && (field.is_free_text() || field.rules.kind == Kind::Select && field.option("").is_some())
+}
+
+impl<'a> Receiver<'a> for Entry<'_, 'a> {
+    /// The value's [size](Node::size).
+    type Output = usize;
+
+    #[inline(never)]
+    fn node(self, node: Node<'a>) -> usize {
+        let size = node.size();
+        match node {
+            Node::Null => *self.slot = Slot::Blank,
+            Node::Text(text) => self.put_text(Cow::into_owned(text), Slot::Unescaped),
+            _ if node.is_flat() => self.slot.fail(Rule::Type),
+            _ => *self.slot = Slot::Nested,
+        }
+        size
+    }
+
+    #[inline(always)]
+    fn text(self, text: &'a str) -> usize {
+        self.put_text(text, Slot::Text);
+        text.len() + 2
+    }
+
+    #[inline(always)]
+    fn number(self, number: serde_json::Number) -> usize {
+        let rules = &self.field.rules;
+        match rules.kind {
+            Kind::Integer | Kind::Number => {
+                self.put(rules.check_number(Number::from_json(&number)), Slot::Number)
+            }
+            _ => self.slot.fail(Rule::Type),
+        }
+        1
+    }
+
+    #[inline(always)]
+    fn boolean(self, value: bool) -> usize {
+        let checked = if self.field.rules.kind == Kind::Boolean { Ok(value) } else { Err(Rule::Type) };
+        self.put(checked, Slot::Boolean);
+        4
+    }
+
+    #[inline(never)]
+    fn list<A: SeqAccess<'a>>(self, mut list: A) -> Result<usize, A::Error> {
+        if self.field.rules.kind == Kind::MultiSelect {
+            mem::forget(mem::replace(self.slot, Slot::Picks(Picks::new())));
+        }
+        let Slot::Picks(picks) = self.slot else { return gather(list).map(|node| self.node(node)) };
+        let (mut picker, mut size) = (Picker::new(self.field, picks, list.size_hint().unwrap_or(0)), 0);
+        while let Some(item) = list.next_element_seed(Parse(&mut picker))? {
+            size += item + 1;
+        }
+        match picker.finish() {
+            Ok(()) => {}
+            Err(Rule::Type) => *self.slot = Slot::Nested,
+            Err(rule) => self.slot.fail(rule),
+        }
+        Ok(size)
+    }
+}
