@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use aes_gcm::{AeadInOut, Aes256Gcm, KeyInit, Nonce, Tag};
 use base64::Engine;
-use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use base64::engine::{self, general_purpose};
 use zeroize::Zeroizing;
 
 /// What all of our sealed text starts with, whatever its version.
@@ -14,6 +14,12 @@ pub(crate) const PREFIX: &str = "elicit.";
 const VERSION_1: &str = "elicit.1.";
 const NONCE: usize = 12;
 const TAG: usize = 16;
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+static BASE64: std::sync::LazyLock<engine::Simd> =
+    std::sync::LazyLock::new(|| engine::Simd::url_safe(general_purpose::NO_PAD));
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+static BASE64: engine::GeneralPurpose = general_purpose::URL_SAFE_NO_PAD;
 
 /// The longest sealed text: 2.5 MiB. With an answer of 1 MiB it fits the 4 MiB that rmcp takes in a request.
 pub const MAX_SEALED_BYTES: usize = 5 << 19;
@@ -80,7 +86,7 @@ impl Keys {
 
         let mut sealed = String::with_capacity(length);
         sealed.push_str(VERSION_1);
-        URL_SAFE_NO_PAD.encode_string(bytes, &mut sealed);
+        BASE64.encode_string(bytes, &mut sealed);
         Ok(sealed)
     }
 
@@ -91,7 +97,7 @@ impl Keys {
         }
         let bytes = sealed
             .strip_prefix(VERSION_1)
-            .and_then(|text| URL_SAFE_NO_PAD.decode(text).ok())
+            .and_then(|text| BASE64.decode(text).ok())
             .ok_or(Error::Malformed)?;
         let (nonce, rest) = bytes.split_first_chunk::<NONCE>().ok_or(Error::Malformed)?;
         let (body, tag) = rest.split_last_chunk::<TAG>().ok_or(Error::Malformed)?;

@@ -40,6 +40,11 @@ pub trait Client: Send + Sync {
     /// Resolves once the call has been cancelled.
     fn cancelled(&self) -> BoxFuture<'_, ()>;
 
+    /// Whether the call has been cancelled by now.
+    fn is_cancelled(&self) -> bool {
+        self.cancelled().now_or_never().is_some()
+    }
+
     /// Sends a request, before 2026-07-28, and gives its result. Dropping the future should cancel the request.
     fn request<'a>(
         &'a self,
@@ -53,12 +58,6 @@ pub trait Client: Send + Sync {
 
     /// Sends progress, if the call has a progress token.
     fn progress(&self) -> BoxFuture<'_, ()>;
-}
-
-impl dyn Client {
-    pub(super) fn is_cancelled(&self) -> bool {
-        self.cancelled().now_or_never().is_some()
-    }
 }
 
 /// Why a request has no result.

@@ -17,7 +17,7 @@ use super::ledger::Ledger;
 use super::settings::{Dialogs, millis};
 use super::state::{Entry, Reply, Standing, State};
 use crate::protocol::{Capabilities, Mode, Request, Revision};
-use crate::staging::{self, DialogId, Nonce, Principal};
+use crate::staging::{self, DialogId, Principal};
 
 pub(super) const ATTEMPTS: u8 = 3;
 
@@ -140,9 +140,12 @@ impl Run {
         }
     }
 
+    /// Moves the ledger's entries into the state for the next round.
     pub(super) fn next_state(&self) -> Result<State, staging::Error> {
-        let (dialog, nonce) = (self.dialog()?.into(), Nonce::random()?.into());
-        let entries = self.ledger().entries.clone();
+        let dialog = self.dialog()?.into();
+        // Each run spends the nonce of the one before, so no two runs of a dialog have the same round.
+        let nonce = (u128::from_le_bytes(dialog) ^ u128::from(self.round)).to_le_bytes();
+        let entries = std::mem::take(&mut self.ledger().entries);
         Ok(State { dialog, nonce, deadline_ms: self.deadline_ms, expires_ms: 0, round: self.round, entries })
     }
 
@@ -153,15 +156,17 @@ impl Run {
             let mut ledger = self.ledger();
             let mut links = std::mem::take(&mut ledger.discarded);
             if dialog_ended {
-                links.extend(ledger.entries.values_mut().filter_map(|entry| entry.link.take()));
+                links.extend(ledger.entries.iter_mut().filter_map(|(_, entry)| entry.link.take()));
             }
             links
         };
         let (store, Some(principal)) = (self.dialogs.store(), &self.principal) else { return };
         for link in links {
             let _logged = match link.standing {
-                Standing::Open => store.withdraw(&link.record, principal).await,
-                Standing::Redeemed if link.holds_answer => store.wipe(&link.record, principal).await,
+                Standing::Open => Box::pin(store.withdraw(&link.record, principal)).await,
+                Standing::Redeemed if link.holds_answer => {
+                    Box::pin(store.wipe(&link.record, principal)).await
+                }
                 _ => Ok(()),
             };
         }
@@ -206,7 +211,7 @@ impl Question<'_> {
             Err(NoResult::Refused) => Err(Halt::Unsupported(Unsupported { mode, undeclared_on: None })),
             Err(NoResult::Closed) => Err(Halt::Cancelled),
         });
-        self.entry.reply = Reply::of(&run.wait(limit, result).await?);
+        self.entry.reply = Reply::of(&Box::pin(run.wait(limit, result)).await?);
         Ok(())
     }
 
@@ -215,7 +220,7 @@ impl Question<'_> {
         self.record();
         {
             let mut ledger = self.run.ledger();
-            ledger.parked.insert(self.key.to_owned(), request);
+            ledger.parked.push((self.key.to_owned(), request));
             ledger.in_flight -= 1;
         }
         self.parked = true;
@@ -227,13 +232,13 @@ impl Drop for Question<'_> {
     fn drop(&mut self) {
         let mut ledger = self.run.ledger();
         if self.parked {
-            ledger.parked.remove(self.key);
+            ledger.parked.retain(|(key, _)| key != self.key);
         } else {
             ledger.in_flight -= 1;
         }
         // The handler has stopped waiting for a link, as under a timeout, so nobody should approve it now.
         if let Some(link) = self.entry.link.take_if(|link| link.standing == Standing::Open && !ledger.ended) {
-            ledger.entries.remove(self.key);
+            ledger.entries.retain(|(key, _)| key != self.key);
             ledger.discarded.push(link.clone());
             if let (Ok(runtime), Some(principal)) =
                 (tokio::runtime::Handle::try_current(), self.run.principal.clone())

@@ -1,7 +1,5 @@
 //! The bookkeeping of one run of a handler: what has been answered, and what waits.
 
-use std::collections::BTreeMap;
-
 use super::digest::Digest;
 use super::halt::Halt;
 use super::state::{Entries, Entry, Link, Reply};
@@ -16,12 +14,16 @@ pub(super) struct Ledger {
     /// The keys of this run.
     used: Vec<String>,
     /// The questions that wait for the next round, each with its request unless it waits only for a decision.
-    pub parked: BTreeMap<String, Option<Request<()>>>,
+    pub parked: Vec<(String, Option<Request<()>>)>,
     /// How many questions are busy with the store, and may yet park or resolve.
     pub in_flight: usize,
     /// The records of questions that no longer count.
     pub discarded: Vec<Link>,
     pub ended: bool,
+}
+
+fn find<'a, T>(items: &'a mut [(String, T)], key: &str) -> Option<&'a mut T> {
+    items.iter_mut().find_map(|(name, item)| (name == key).then_some(item))
 }
 
 impl Ledger {
@@ -33,7 +35,7 @@ impl Ledger {
             ));
         }
         self.used.push(key.to_owned());
-        let changes = match self.entries.get(key) {
+        let changes = match find(&mut self.entries, key) {
             None => 0,
             Some(entry) if entry.digest == digest => return Ok(entry.clone()),
             Some(entry) => entry.changes + 1,
@@ -45,7 +47,7 @@ impl Ledger {
         } else if changes > 0 {
             tracing::warn!(key, "the question changed since it was asked, so it is asked again");
             self.discard_after(key, round);
-            self.discarded.extend(self.entries.remove(key).and_then(|entry| entry.link));
+            self.discard(|name, _| name == key);
         }
         Ok(Entry {
             digest,
@@ -60,13 +62,22 @@ impl Ledger {
 
     /// Forgets what earlier runs asked after this question, since that may have depended on its answer.
     pub(super) fn discard_after(&mut self, key: &str, round: u32) {
-        let Some(asked) = self.entries.get(key).map(|entry| entry.round) else { return };
-        let later = self.entries.extract_if(.., |_, entry| asked < entry.round && entry.round < round);
-        self.discarded.extend(later.filter_map(|(_, entry)| entry.link));
+        if let Some(asked) = find(&mut self.entries, key).map(|entry| entry.round) {
+            self.discard(|_, entry| asked < entry.round && entry.round < round);
+        }
+    }
+
+    /// Forgets some questions, and notes their records for withdrawal.
+    fn discard(&mut self, unwanted: impl Fn(&str, &Entry) -> bool) {
+        let gone = self.entries.extract_if(.., |(key, entry)| unwanted(key, entry));
+        self.discarded.extend(gone.filter_map(|(_, entry)| entry.link));
     }
 
     pub(super) fn record(&mut self, key: &str, entry: &Entry) {
-        self.entries.insert(key.to_owned(), entry.clone());
+        match find(&mut self.entries, key) {
+            Some(recorded) => recorded.clone_from(entry),
+            None => self.entries.push((key.to_owned(), entry.clone())),
+        }
     }
 
     pub(super) fn has_asked(&self) -> bool {
@@ -80,15 +91,15 @@ impl Ledger {
 
     /// Whether an earlier run asked something that this one has not come to.
     pub(super) fn has_unreached(&self) -> bool {
-        self.entries.keys().any(|key| !self.used.contains(key))
+        self.entries.iter().any(|(key, _)| !self.used.contains(key))
     }
 
     /// Gives the requests to send, notes them as sent, and forgets the questions that were not reached.
     pub(super) fn take_questions(&mut self) -> Vec<(String, Request<()>)> {
-        let unreached = self.entries.extract_if(.., |key, _| !self.used.contains(key));
+        let unreached = self.entries.extract_if(.., |(key, _)| !self.used.contains(key));
         self.discarded.extend(unreached.filter_map(|(_, entry)| entry.link));
         for (key, entry) in &mut self.entries {
-            let parked = self.parked.get(key);
+            let parked = find(&mut self.parked, key);
             if let Some(link) = &mut entry.link {
                 link.awaited = parked.is_some();
             }

@@ -89,8 +89,8 @@ impl Round {
             let mut opened = self.open(&sealed).await?;
             opened.round = opened.round.saturating_add(1);
             let worth_holding = take_responses(&mut opened.entries, &responses);
-            if worth_holding && !self.hold(&opened).await? && opened.round < self.dialogs.0.rounds {
-                return seal(&self.dialogs, self.binding, opened, Vec::new()).await;
+            if worth_holding && !Box::pin(self.hold(&opened)).await? && opened.round < self.dialogs.0.rounds {
+                return seal(&self.dialogs, self.binding, &mut opened, Vec::new()).await;
             }
             self.claim(&opened).await?;
             state = Some(opened);
@@ -106,7 +106,11 @@ impl Round {
             Ok(output) => Ok(Outcome::Done { output, asked: run.ledger().has_asked() }),
             Err(_) if run.client.is_cancelled() => Err(CANCELLED),
             Err(requests) => match run.next_state() {
-                Ok(state) => seal(&run.dialogs, self.binding, state, requests).await,
+                Ok(mut state) => {
+                    let sealed = seal(&run.dialogs, self.binding, &mut state, requests).await;
+                    run.ledger().entries = state.entries;
+                    sealed
+                }
                 Err(_) => Err(STORE_FAULT),
             },
         };
@@ -139,8 +143,7 @@ impl Round {
     /// Waits a while for the records that the handler awaits. True once the handler has something to act on.
     async fn hold(&self, state: &State) -> Result<bool, WireError> {
         let (store, Some(principal)) = (self.dialogs.store(), self.principal()) else { return Ok(true) };
-        let links = state.entries.values().filter_map(|entry| entry.link.as_ref());
-        let records = links.filter(|link| link.awaited).map(|link| &link.record);
+        let records = state.links().filter(|link| link.awaited).map(|link| &link.record);
         tokio::select! {
             biased;
             () = self.client.cancelled() => {
@@ -227,19 +230,16 @@ async fn context(dialogs: &Dialogs, binding: Option<Digest>) -> Result<[u8; 64],
 async fn seal<T>(
     dialogs: &Dialogs,
     binding: Option<Digest>,
-    mut state: State,
+    state: &mut State,
     requests: Vec<(String, Request<()>)>,
 ) -> Result<Outcome<T>, WireError> {
     // A pending record may be approved at its last second, and then lives for another TTL.
-    let pending = state
-        .entries
-        .values()
-        .any(|entry| entry.link.as_ref().is_some_and(|link| link.standing == Standing::Open));
+    let pending = state.links().any(|link| link.standing == Standing::Open);
     let life = dialogs.0.timeout.max(if pending { dialogs.store().ttl() * 2 } else { Duration::ZERO });
     state.expires_ms = dialogs.store().now().saturating_add(millis(life)).min(state.deadline_ms);
 
     let context = context(dialogs, binding).await?;
-    let bytes = postcard::to_extend(&state, Vec::with_capacity(512)).map_err(|_| STORE_FAULT)?;
+    let bytes = postcard::to_extend(state, Vec::with_capacity(512)).map_err(|_| STORE_FAULT)?;
     match dialogs.key_ring().and_then(|keys| keys.seal(&context, &bytes)) {
         Ok(state) => Ok(Outcome::InputRequired { requests, state }),
         Err(seal::Error::TooLarge) => Err(TOO_LARGE),

@@ -3,8 +3,6 @@
 //! These types, in postcard's encoding, are version 1 of the sealed state. Reordering or changing a
 //! field or a variant makes a new version.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
@@ -25,7 +23,8 @@ pub(super) struct State {
     pub entries: Entries,
 }
 
-pub(super) type Entries = BTreeMap<String, Entry>;
+/// The questions under their keys, of which there are too few for a map to pay.
+pub(super) type Entries = Vec<(String, Entry)>;
 
 /// One question, under its key.
 #[derive(Clone, Serialize, Deserialize)]
@@ -76,6 +75,12 @@ pub(super) enum Standing {
     TimedOut,
     /// The client never gave a valid result for the link.
     Unanswered,
+}
+
+impl State {
+    pub(super) fn links(&self) -> impl Iterator<Item = &Link> + Clone {
+        self.entries.iter().filter_map(|(_, entry)| entry.link.as_ref())
+    }
 }
 
 impl Standing {

@@ -40,6 +40,10 @@ impl Client for RmcpClient {
         Box::pin(self.cancelled.cancelled())
     }
 
+    fn is_cancelled(&self) -> bool {
+        self.cancelled.is_cancelled()
+    }
+
     fn request<'a>(
         &'a self,
         key: &'a str,

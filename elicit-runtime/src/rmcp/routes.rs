@@ -7,8 +7,8 @@ use rmcp::handler::server::prompt::PromptContext;
 use rmcp::handler::server::router::prompt::PromptRouter;
 use rmcp::handler::server::tool::{ToolCallContext, ToolRouter};
 use rmcp::model::{
-    CacheScope, InputRequest, InputRequiredResult, InputResponses, JsonObject, ReadResourceRequestParams,
-    ReadResourceResponse, ReadResourceResult,
+    CacheScope, InputRequest, InputRequests, InputRequiredResult, InputResponses, JsonObject,
+    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
@@ -142,12 +142,12 @@ fn reply<R: From<InputRequiredResult>>(outcome: Outcome<Result<R, ErrorData>>) -
     match outcome {
         Outcome::Done { output, .. } => output,
         Outcome::InputRequired { requests, state } => {
-            let convert = |(key, request)| {
-                Ok((key, InputRequest::Elicitation(to_request(&request, Revision::V2026_07_28)?)))
-            };
-            let requests = (!requests.is_empty())
-                .then(|| requests.into_iter().map(convert).collect::<Result<_, Halt>>());
-            Ok(InputRequiredResult::new(requests.transpose()?, Some(state)).into())
+            let mut converted = InputRequests::new();
+            for (key, request) in requests {
+                let request = to_request(&request, Revision::V2026_07_28).map_err(Halt::from)?;
+                converted.insert(key, InputRequest::Elicitation(request));
+            }
+            Ok(InputRequiredResult::new((!converted.is_empty()).then_some(converted), Some(state)).into())
         }
     }
 }
