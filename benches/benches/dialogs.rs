@@ -1,65 +1,89 @@
-//! Sealing a state, and a whole call of two questions.
+//! Sealing a state, and whole calls through rmcp.
 
 use std::hint::black_box;
 use std::time::Duration;
 
+use elicit_benches::by_hand::States;
 use elicit_benches::profile::ANSWER;
 use elicit_benches::race::{Races, Side};
-use elicit_benches::tools::{Server, States, without_annotations};
-use elicit_benches::wire::{Client, results, runtime};
+use elicit_benches::requests::without_annotations;
+use elicit_benches::tools::Server;
+use elicit_benches::wire::{Client, RESULTS, runtime};
 use elicit_runtime::Dialogs;
 use elicit_runtime::protocol::Revision;
 use elicit_runtime::seal::Keys;
-use rmcp::model::{InputRequiredResult, RequestStateCodec, SealOptions};
+use rmcp::model::{InputRequest, RequestStateCodec, SealOptions, ServerRequest};
 
 fn main() {
     let races = &mut Races::lasting(Duration::from_secs(4));
-    seal(races);
-    dialog(races);
+    seal(races, "", ANSWER);
+    seal(races, ", 1 MB", &ANSWER.repeat(1_000_000 / ANSWER.len()));
+
+    let ours = || ("ours", Server::with_dialogs(&Dialogs::local_user()));
+    let replayable = || ("by hand, replayable", Server::by_hand(States::Replayable));
+    let single_use = ("by hand, single use", Server::by_hand(States::SingleUse));
+    call(races, "dialog", Revision::V2026_07_28, [ours(), replayable(), single_use], in_rounds);
+    let awaiting = ("by hand", Server::awaiting_by_hand());
+    call(races, "dialog, 2025-11-25", Revision::V2025_11_25, [ours(), awaiting], awaited);
+    let unwrapped = ("an unwrapped router", replayable().1);
+    call(races, "a tool that asks nothing", Revision::V2026_07_28, [ours(), unwrapped], async |client, _| {
+        client.call("count");
+        client.text().await
+    });
 }
 
-fn seal(races: &mut Races) {
-    let (key, context, state) = ([7; 32], [9; 64], || black_box(ANSWER.as_bytes()));
+fn seal(races: &mut Races, shape: &str, state: &str) {
+    let (key, context, state) = ([7; 32], [9; 64], || black_box(state.as_bytes()));
     let (keys, codec) = (Keys::new(&key), RequestStateCodec::try_new(key).unwrap());
     let options = SealOptions::new().associated_data(&context);
     let ours = || keys.open(&context, &keys.seal(&context, state()).unwrap()).unwrap();
     let peer = || codec.open_with(&codec.seal_with(state(), &options), &context).unwrap();
     assert_eq!([ours(), peer()], [state(); 2]);
-    races.run("seal", [Side::new("ours", ours), Side::new("rmcp's codec", peer)]);
+    races.run(&format!("seal{shape}"), [Side::new("ours", ours), Side::new("rmcp's codec", peer)]);
 }
 
-async fn sign_up(
-    client: &mut Client,
-    results: &[(&str, String)],
-    mut see: impl FnMut(InputRequiredResult),
-) -> String {
+/// Is shown each question that a call asks.
+type See<'a> = &'a mut dyn FnMut(InputRequest);
+
+async fn in_rounds(client: &mut Client, see: See<'_>) -> String {
     client.call("sign_up");
-    for (key, result) in results {
+    for (key, result) in &*RESULTS {
         let asked = client.questions().await;
         client.retry("sign_up", asked.request_state.as_deref(), key, result);
-        see(asked);
+        see(asked.input_requests.unwrap().remove(*key).unwrap());
     }
     client.text().await
 }
 
-fn dialog(races: &mut Races) {
-    let (runtime, results) = (&runtime(), &results());
+async fn awaited(client: &mut Client, see: See<'_>) -> String {
+    client.call("sign_up");
+    for (_, result) in &*RESULTS {
+        let asked = client.request().await;
+        client.answer(&asked.id, result);
+        let ServerRequest::ElicitRequest(question) = asked.request else { panic!("not a question") };
+        see(InputRequest::Elicitation(question));
+    }
+    client.text().await
+}
+
+/// Races servers that have been seen to ask the same questions and give the same text.
+fn call<const N: usize>(
+    races: &mut Races,
+    name: &str,
+    revision: Revision,
+    servers: [(&'static str, Server); N],
+    job: impl AsyncFn(&mut Client, See<'_>) -> String + Copy,
+) {
+    let runtime = &runtime();
     let _inside = runtime.enter();
-    let mut transcripts = Vec::new();
-    let servers = [
-        ("ours", Server::with_dialogs(&Dialogs::local_user())),
-        ("by hand, replayable", Server::by_hand(States::Replayable)),
-        ("by hand, single use", Server::by_hand(States::SingleUse)),
-    ];
-    let sides = servers.map(|(name, server)| {
-        let (mut client, mut questions) = (Client::new(server, Revision::V2026_07_28), Vec::new());
-        let text = runtime.block_on(sign_up(&mut client, results, |asked| {
-            let requests = asked.input_requests.into_iter().flatten();
-            questions.extend(requests.map(|(key, request)| (key, without_annotations(&request))));
-        }));
-        transcripts.push((questions, text));
-        Side::new(name, move || runtime.block_on(sign_up(&mut client, results, drop)))
+    let mut first = None;
+    let sides = servers.map(|(side, server)| {
+        let (mut client, mut questions) = (Client::new(server, revision), Vec::new());
+        let text =
+            runtime.block_on(job(&mut client, &mut |asked| questions.push(without_annotations(&asked))));
+        let transcript = (questions, text);
+        assert_eq!(&transcript, first.get_or_insert_with(|| transcript.clone()), "{side} disagrees");
+        Side::new(side, move || runtime.block_on(job(&mut client, &mut drop)))
     });
-    assert_eq!([&transcripts[1], &transcripts[2]], [&transcripts[0]; 2]);
-    races.run("dialog", sides);
+    races.run(name, sides);
 }

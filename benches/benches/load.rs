@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 
 use elicit_benches::databases::{Database, fields, principal, staging};
 use elicit_benches::tools::Server;
-use elicit_benches::wire::{Client, results, runtime};
+use elicit_benches::wire::{Client, RESULTS, runtime};
 use elicit_runtime::Dialogs;
 use elicit_runtime::protocol::Revision;
 use elicit_runtime::staging::{MemoryStore, Principal, SqliteStore, Staging};
-use rmcp::model::{JsonRpcMessage, RequestId};
+use rmcp::model::RequestId;
 use serde_json::json;
 use sqlx::sqlite::SqlitePoolOptions;
 use tokio::runtime::Runtime;
@@ -39,7 +39,7 @@ fn parked_dialogs(runtime: &Runtime) {
     let name = "10,000 open dialogs, 2026-07-28";
     let dialogs = Dialogs::local_user().staging(Staging::memory());
     let mut client = Client::new(Server::with_dialogs(&dialogs), Revision::V2026_07_28);
-    let ([first, second], started) = (results(), Instant::now());
+    let ([first, second], started) = (&*RESULTS, Instant::now());
     // The client's share is allocated beforehand, to leave it out.
     let mut states: Vec<_> = (0..DIALOGS).map(|_| String::with_capacity(1024)).collect();
     weigh(runtime, name, DIALOGS, async {
@@ -65,10 +65,7 @@ fn parked_dialogs(runtime: &Runtime) {
 async fn requests(client: &mut Client) -> Vec<RequestId> {
     let mut ids = Vec::with_capacity(DIALOGS);
     while ids.len() < DIALOGS {
-        match client.receive().await {
-            JsonRpcMessage::Request(request) => ids.push(request.id),
-            other => panic!("no question in {other:?}"),
-        }
+        ids.push(client.request().await.id);
     }
     ids
 }
@@ -77,10 +74,10 @@ async fn requests(client: &mut Client) -> Vec<RequestId> {
 fn awaited_dialogs(runtime: &Runtime) {
     let name = "10,000 open dialogs, 2025-11-25";
     let mut client = Client::new(Server::with_dialogs(&Dialogs::local_user()), Revision::V2025_11_25);
-    let ([first, second], started) = (results(), Instant::now());
+    let ([first, second], started) = (&*RESULTS, Instant::now());
     let answer = |client: &Client, ids: Vec<RequestId>, result: &str| {
         for id in ids {
-            client.send(format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#));
+            client.answer(&id, result);
         }
     };
     let ids = weigh(runtime, name, DIALOGS, async {

@@ -25,11 +25,11 @@ impl Case {
         )
     }
 
-    /// A select with its last option picked, and a multi-select with every hundredth.
-    pub fn of_options(count: usize) -> Self {
-        let options: Vec<_> = (0..count).map(|at| format!("option-{at}")).collect();
+    /// A select with its last option picked, and a multi-select with these.
+    pub fn of_options(count: usize, picks: impl IntoIterator<Item = usize>) -> Self {
+        let options = options(count);
         let select = json!({ "type": "string", "enum": options });
-        let picks = options.iter().step_by(100).map(String::as_str).collect();
+        let picks = picks.into_iter().map(|at| options[at].as_str()).collect();
         Self::of([
             ("many".into(), json!({ "type": "array", "items": select }), picks),
             ("one".into(), select, json!(options.last())),
@@ -43,6 +43,10 @@ impl Case {
         let schema = json!({ "type": "object", "properties": properties, "required": required });
         Self { schema, answer: answer.into() }
     }
+}
+
+pub fn options(count: usize) -> Vec<String> {
+    (0..count).map(|at| format!("option-{at}")).collect()
 }
 
 pub fn reversed(answer: &Value) -> Value {

@@ -4,10 +4,12 @@
 use std::any::Any;
 use std::convert::Infallible;
 use std::hint::black_box;
+use std::sync::LazyLock;
 
 use elicit_runtime::protocol::Revision;
 use rmcp::model::{
-    ClientJsonRpcMessage, InputRequiredResult, JsonRpcMessage, ServerJsonRpcMessage, ServerResult,
+    ClientJsonRpcMessage, InputRequiredResult, JsonRpcMessage, JsonRpcRequest, RequestId,
+    ServerJsonRpcMessage, ServerRequest, ServerResult,
 };
 use rmcp::service::serve_directly;
 use rmcp::transport::Transport;
@@ -24,10 +26,10 @@ pub fn runtime() -> Runtime {
 }
 
 /// The results for the questions of `sign_up`, under their keys.
-pub fn results() -> [(&'static str, String); 2] {
+pub static RESULTS: LazyLock<[(&str, String); 2]> = LazyLock::new(|| {
     [("profile", ANSWER), ("order", r#"{"reference":"PO-2027-0314"}"#)]
         .map(|(key, content)| (key, format!(r#"{{"action":"accept","content":{content}}}"#)))
-}
+});
 
 pub struct Client {
     to_server: UnboundedSender<String>,
@@ -77,11 +79,24 @@ impl Client {
         ));
     }
 
-    pub fn send(&self, message: String) {
+    /// Gives the result of a request that the server has sent.
+    pub fn answer(&self, id: &RequestId, result: &str) {
+        self.send(format!(r#"{{"jsonrpc":"2.0","id":{id},"result":{result}}}"#));
+    }
+
+    fn send(&self, message: String) {
         self.to_server.send(message).unwrap();
     }
 
-    pub async fn receive(&mut self) -> ServerJsonRpcMessage {
+    /// The next question, before 2026-07-28.
+    pub async fn request(&mut self) -> JsonRpcRequest<ServerRequest> {
+        match self.receive().await {
+            JsonRpcMessage::Request(request) => request,
+            other => panic!("no question in {other:?}"),
+        }
+    }
+
+    async fn receive(&mut self) -> ServerJsonRpcMessage {
         self.from_server.recv().await.unwrap()
     }
 

@@ -1,9 +1,9 @@
 //! What reading and loading take from the heap.
 
 use allocation_counter::{AllocationInfo, measure};
-use elicit_benches::loaded::{Case, reversed};
+use elicit_benches::loaded::{Case, options, reversed};
 use elicit_benches::profile::{ANSWER, Profile};
-use elicit_runtime::form::Input;
+use elicit_runtime::form::{Field, Input};
 use elicit_runtime::{Elicit, Form};
 use serde_json::json;
 
@@ -36,11 +36,32 @@ fn a_valid_answer_allocates_only_for_the_values_returned() {
 
 #[test]
 fn checking_a_valid_answer_allocates_nothing() {
-    let Case { schema, answer } = Case::profile();
-    let form = Form::from_json(&schema).unwrap();
-    for content in [Input::from(ANSWER), (&answer).into()] {
-        assert_eq!(heap(|| form.check_content(content).unwrap()).count_total, 0);
+    let cases = [1, 10, 100].map(Case::of_fields).into_iter().chain([Case::of_options(10_000, 0..16)]);
+    for Case { schema, answer } in cases {
+        let form = Form::from_json(&schema).unwrap();
+        for content in [Input::from(&answer), (&answer.to_string()).into()] {
+            assert_eq!(heap(|| form.check_content(content).unwrap()).count_total, 0);
+        }
     }
+}
+
+#[test]
+fn whatever_an_answer_took_from_the_heap_is_given_back() {
+    let picks = json!(options(40));
+    let fields =
+        [Field::text("text"), Field::multi_select("picks", options(40)), Field::integer("number").optional()];
+    let form = Form::new(fields).unwrap();
+    let endings = ["}", r#","number":"one"}"#, r#","text":"again"}"#, r#","other":{}}"#, ",}", ""];
+    for start in [r#""text":"a\nb","picks":[]"#.to_owned(), format!(r#""text":"a","picks":{picks}"#)] {
+        for content in endings.map(|ending| format!("{{{start}{ending}")) {
+            let declined = format!(r#"{{"action":"decline","content":{content}}}"#);
+            let used =
+                heap(|| (form.check_content(&content), form.read_content(&content), form.read(&declined)));
+            assert_eq!(used.count_current, 0, "{content}");
+        }
+    }
+    let unfinished = format!(r#"{{"picks":{}"#, picks.to_string().trim_end_matches(']'));
+    assert_eq!(heap(|| form.check_content(&unfinished)).count_current, 0);
 }
 
 #[test]
@@ -50,7 +71,10 @@ fn ten_times_the_form_takes_about_ten_times_the_memory() {
     };
     let pairs = [
         ("100 and 1,000 fields", [100, 1_000].map(Case::of_fields)),
-        ("1,000 and 10,000 options", [1_000, 10_000].map(Case::of_options)),
+        (
+            "1,000 and 10,000 options",
+            [1_000, 10_000].map(|count| Case::of_options(count, (0..count).step_by(100))),
+        ),
     ];
     for (name, cases) in pairs {
         let [small, large] = cases.map(peak);

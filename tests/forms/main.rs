@@ -11,6 +11,7 @@ mod reference;
 mod run_time;
 mod schemas;
 mod secrets;
+mod sizes;
 mod types;
 
 use elicit_runtime::form::{Form, Invalid, Revision, Rule};
