@@ -86,7 +86,7 @@ impl Client for Silent {
         _: &'a str,
         _: &'a Request<()>,
         _: Revision,
-    ) -> BoxFuture<'a, Result<Value, NoResult>> {
+    ) -> BoxFuture<'a, Result<String, NoResult>> {
         unreachable!()
     }
 

@@ -8,6 +8,8 @@ mod loaded;
 mod oracle;
 mod protocol;
 mod reference;
+#[cfg(feature = "full")]
+mod rmcp_requests;
 mod run_time;
 mod schemas;
 mod secrets;

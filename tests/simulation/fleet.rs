@@ -127,7 +127,7 @@ impl Client for CancelsAt {
         _: &'a str,
         _: &'a Request<()>,
         _: Revision,
-    ) -> BoxFuture<'a, Result<Value, NoResult>> {
+    ) -> BoxFuture<'a, Result<String, NoResult>> {
         unreachable!()
     }
 

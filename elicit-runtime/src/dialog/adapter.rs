@@ -45,13 +45,13 @@ pub trait Client: Send + Sync {
         self.cancelled().now_or_never().is_some()
     }
 
-    /// Sends a request, before 2026-07-28, and gives its result. Dropping the future should cancel the request.
+    /// Sends a request, before 2026-07-28, and gives its result as JSON text. Dropping the future should cancel the request.
     fn request<'a>(
         &'a self,
         key: &'a str,
         request: &'a Request<()>,
         revision: Revision,
-    ) -> BoxFuture<'a, Result<Value, NoResult>>;
+    ) -> BoxFuture<'a, Result<String, NoResult>>;
 
     /// Sends a notification: `{"method": .., "params": ..}`.
     fn notify(&self, notification: Value) -> BoxFuture<'_, ()>;

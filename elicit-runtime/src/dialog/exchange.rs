@@ -211,7 +211,7 @@ impl Question<'_> {
             Err(NoResult::Refused) => Err(Halt::Unsupported(Unsupported { mode, undeclared_on: None })),
             Err(NoResult::Closed) => Err(Halt::Cancelled),
         });
-        self.entry.reply = Reply::of(&Box::pin(run.wait(limit, result)).await?);
+        self.entry.reply = Reply::Result(Box::pin(run.wait(limit, result)).await?);
         Ok(())
     }
 

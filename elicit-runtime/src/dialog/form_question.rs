@@ -10,8 +10,8 @@ use crate::protocol::{Mode, Request};
 impl Run {
     /// Fails where the client cannot show this form, or nobody could.
     pub(super) fn supports_form<T>(&self, form: &Form<T>) -> Result<(), Halt> {
-        match form.schema(self.supports(Mode::Form)?) {
-            Ok(_) => Ok(()),
+        match form.check_schema(self.supports(Mode::Form)?) {
+            Ok(()) => Ok(()),
             Err(error) if error.flaw() == Flaw::NoMultiSelect => {
                 Err(Halt::Unsupported(Unsupported { mode: Mode::Form, undeclared_on: None }))
             }

@@ -3,13 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::descriptor::Memo;
 use super::field::Blank;
 use super::handle::Form;
-use super::json::Json;
 use super::read::Action;
 use super::sheet::Slot;
-use super::{Fault, FormError, Invalid, Revision, load};
+use super::{Fault, Invalid, load};
 
 /// What a further attempt fills in: for each field, by its name, JSON text. `null` clears the field.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -67,14 +65,5 @@ impl<T> Form<T> {
 
     pub(crate) fn erased(self) -> Form<()> {
         Form { descriptor: self.descriptor, build: |sheet| sheet.is_valid().then_some(()) }
-    }
-
-    pub(crate) fn memo<M: Clone + Send + Sync + 'static>(
-        &self,
-        revision: Revision,
-        memo: Memo,
-        make: impl Fn(&Json) -> M,
-    ) -> Result<M, FormError> {
-        self.descriptor.memo(revision, memo, make)
     }
 }

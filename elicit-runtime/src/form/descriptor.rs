@@ -28,19 +28,10 @@ pub(super) struct Descriptor {
 }
 
 #[derive(Clone, Default)]
-struct Rendered {
+pub(super) struct Rendered {
     schema: OnceCell<Json>,
     #[cfg(feature = "dialog")]
-    memos: [OnceCell<std::sync::Arc<dyn std::any::Any + Send + Sync>>; 2],
-}
-
-/// What later modules make of a schema, and keep beside it.
-#[cfg(feature = "dialog")]
-#[derive(Clone, Copy)]
-pub(crate) enum Memo {
-    Digest,
-    #[cfg(feature = "rmcp")]
-    Rmcp,
+    pub memos: super::memo::Memos,
 }
 
 impl Descriptor {
@@ -112,26 +103,12 @@ impl Descriptor {
         Ok(())
     }
 
-    fn rendered(&self, revision: Revision) -> &Rendered {
+    pub(super) fn rendered(&self, revision: Revision) -> &Rendered {
         &self.schemas[usize::from(revision > Revision::V2025_06_18)]
     }
 
     pub(super) fn schema(&self, revision: Revision) -> Result<&Json, FormError> {
         self.rendered(revision).schema.get_or_try_init(|| render::schema(&self.fields, revision).map(Json))
-    }
-
-    /// A clone of what `make` gave the first time.
-    #[cfg(feature = "dialog")]
-    pub(super) fn memo<M: Clone + Send + Sync + 'static>(
-        &self,
-        revision: Revision,
-        memo: Memo,
-        make: impl Fn(&Json) -> M,
-    ) -> Result<M, FormError> {
-        let schema = self.schema(revision)?;
-        let kept =
-            self.rendered(revision).memos[memo as usize].get_or_init(|| std::sync::Arc::new(make(schema)));
-        Ok(kept.downcast_ref().cloned().unwrap_or_else(|| make(schema)))
     }
 }
 

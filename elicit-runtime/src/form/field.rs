@@ -266,7 +266,7 @@ impl Field {
 
     /// What the field is filled with in advance.
     pub fn suggestion(&self) -> Option<serde_json::Value> {
-        super::render::default(self).map(|node| node.to_value())
+        super::render::default(self).map(super::json::Node::into_value)
     }
 
     /// Whether any text could be the answer, be it empty or with spaces at its ends.

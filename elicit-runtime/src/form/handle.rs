@@ -10,11 +10,11 @@ use super::flaw::{FormError, MAX_FIELDS};
 use super::invalid::Invalid;
 use super::json::{Input, Json, Node};
 use super::literal::Suggestion;
-use super::load;
 use super::read::Action;
 use super::revision::Revision;
 use super::sheet::Sheet;
 use super::values::Values;
+use super::{load, render};
 
 /// A struct that can be asked for through the client. Derive it.
 #[diagnostic::on_unimplemented(
@@ -143,6 +143,11 @@ impl<T> Form<T> {
     /// Fails if a field has not been offered its options, or is a multi-select on 2025-06-18.
     pub fn schema(&self, revision: Revision) -> Result<&Json, FormError> {
         self.descriptor.schema(revision)
+    }
+
+    /// Fails where [`schema`](Self::schema) does, and renders nothing.
+    pub(crate) fn check_schema(&self, revision: Revision) -> Result<(), FormError> {
+        render::check(self.fields(), revision)
     }
 
     /// Reads a client's result: `{"action": .., "content": ..}`.

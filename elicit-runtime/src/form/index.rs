@@ -2,6 +2,7 @@
 
 use std::hash::{BuildHasher, Hasher};
 
+use hashbrown::hash_table::Entry;
 use hashbrown::{DefaultHashBuilder, HashTable};
 
 /// Up to this many names, comparing them all beats hashing one.
@@ -16,35 +17,34 @@ impl Index {
 
     /// Fails with the first item whose name is taken.
     pub(super) fn new<T>(items: &[T], name: impl Fn(&T) -> &str + Copy) -> Result<Self, &T> {
-        let table = || Box::new((HashTable::with_capacity(items.len()), DefaultHashBuilder::default()));
-        let mut index = Self((items.len() > FEW).then(table));
-        for (at, item) in items.iter().enumerate() {
-            if index.find(&items[..at], name, name(item)).is_some() {
-                return Err(item);
-            }
-            if let Some((table, hasher)) = index.0.as_deref_mut() {
-                table.insert_unique(hash(hasher, name(item)), at, |&at| hash(hasher, name(&items[at])));
-            }
+        if items.len() <= FEW {
+            let taken = |(at, item): &(usize, &T)| Self::NONE.find(&items[..*at], name, name(item)).is_some();
+            return items.iter().enumerate().find(taken).map_or(Ok(Self::NONE), |(_, item)| Err(item));
         }
-        Ok(index)
+        let (mut table, hasher) = (HashTable::with_capacity(items.len()), DefaultHashBuilder::default());
+        let name_at = |&at: &usize| name(&items[at]);
+        for (at, item) in items.iter().enumerate() {
+            let is_item = |other: &usize| same(name_at(other), name(item));
+            match table.entry(hash(&hasher, name(item)), is_item, |other| hash(&hasher, name_at(other))) {
+                Entry::Vacant(entry) => entry.insert(at),
+                Entry::Occupied(_) => return Err(item),
+            };
+        }
+        Ok(Self(Some(Box::new((table, hasher)))))
     }
 
     #[inline(always)]
     pub(super) fn find<T>(&self, items: &[T], name: impl Fn(&T) -> &str, wanted: &str) -> Option<usize> {
-        match self.0.as_deref() {
-            Some((table, hasher)) => {
-                table.find(hash(hasher, wanted), |&at| same(name(&items[at]), wanted)).copied()
-            }
-            None => {
-                // Not `position`, which stays a call.
-                for (at, item) in items.iter().enumerate() {
-                    if same(name(item), wanted) {
-                        return Some(at);
-                    }
-                }
-                None
+        if let Some((table, hasher)) = self.0.as_deref() {
+            return table.find(hash(hasher, wanted), move |&at| same(name(&items[at]), wanted)).copied();
+        }
+        // Not `position`, which stays a call.
+        for (at, item) in items.iter().enumerate() {
+            if same(name(item), wanted) {
+                return Some(at);
             }
         }
+        None
     }
 }
 

@@ -72,7 +72,7 @@ pub struct Json(pub(crate) Node<'static>);
 impl Json {
     /// As a `Value`, whose keys are sorted unless `serde_json` has its `preserve_order` feature.
     pub fn to_value(&self) -> Value {
-        self.0.to_value()
+        self.0.clone().into_value()
     }
 }
 
@@ -124,8 +124,17 @@ impl<'a> Node<'a> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
-    pub(super) fn to_value(&self) -> Value {
-        serde_json::to_value(self).unwrap_or_default()
+    pub(crate) fn into_value(self) -> Value {
+        match self {
+            Self::Null => Value::Null,
+            Self::Boolean(value) => value.into(),
+            Self::Number(number) => number.into(),
+            Self::Text(text) => text.into(),
+            Self::List(items) => items.into_iter().map(Self::into_value).collect(),
+            Self::Object(members) => {
+                members.into_iter().map(|(key, node)| (key, node.into_value())).collect()
+            }
+        }
     }
 
     /// Whether the protocol allows this in an answer's content.

@@ -73,7 +73,7 @@ fn list(node: Node<'_>) -> Option<Vec<Node<'_>>> {
     if let Node::List(items) = node { Some(items) } else { None }
 }
 
-fn strings(node: Node<'_>) -> Option<Vec<String>> {
+pub(crate) fn strings(node: Node<'_>) -> Option<Vec<String>> {
     list(node)?.into_iter().map(string).collect()
 }
 

@@ -44,10 +44,10 @@ mod walk;
 #[cfg(feature = "dialog")]
 pub(crate) mod again;
 #[cfg(feature = "dialog")]
+mod memo;
+#[cfg(feature = "dialog")]
 mod portable;
 
-#[cfg(feature = "dialog")]
-pub(crate) use descriptor::Memo;
 pub use field::{Choice, Field};
 pub use flaw::{Flaw, FormError, MAX_FIELDS, MAX_OPTIONS, MAX_SCHEMA_BYTES};
 pub use format::Format;
@@ -56,6 +56,8 @@ pub use handle::{Answer, Elicit, ElicitPage, Form, PageForm};
 pub use invalid::{Failure, Fault, Invalid};
 pub use json::{Input, Json};
 pub use literal::Suggestion;
+#[cfg(feature = "dialog")]
+pub(crate) use memo::Memo;
 pub use number::Bound;
 pub use revision::Revision;
 pub use rules::{Kind, Rule};

@@ -1,6 +1,8 @@
 //! Gathers the picks of a multi-select in the order sent, each once.
 
-use smallvec::{SmallVec, smallvec};
+use std::mem;
+
+use smallvec::SmallVec;
 
 use super::field::Field;
 use super::json::Node;
@@ -13,9 +15,10 @@ pub(super) type Picks = SmallVec<[u16; 16]>;
 pub(super) struct Picker<'p> {
     field: &'p Field,
     picks: &'p mut Picks,
-    /// The picks modulo 64, and those of its bits that two picks share. Only such picks can be repeats.
+    /// A pick is new if it is past all before it, as most are, or if it is the first of its value modulo 64.
+    past: usize,
     seen: u64,
-    shared: u64,
+    may_repeat: bool,
     broken: Option<Rule>,
 }
 
@@ -26,7 +29,7 @@ impl<'p> Picker<'p> {
         if items > picks.inline_size() {
             picks.reserve_exact(items.min(field.options.len()));
         }
-        Self { field, picks, seen: 0, shared: 0, broken: None }
+        Self { field, picks, past: 0, seen: 0, may_repeat: false, broken: None }
     }
 
     #[inline(always)]
@@ -35,7 +38,12 @@ impl<'p> Picker<'p> {
         match self.field.option(value) {
             Some(option) => {
                 let bit = 1 << (option % 64);
-                (self.seen, self.shared) = (self.seen | bit, self.shared | self.seen & bit);
+                if option < self.past {
+                    self.may_repeat |= self.seen & bit != 0;
+                } else {
+                    self.past = option + 1;
+                }
+                self.seen |= bit;
                 self.picks.push(option as u16);
             }
             None => self.broken = self.broken.or(Some(Rule::Option)),
@@ -45,7 +53,7 @@ impl<'p> Picker<'p> {
     /// Fails with [`Rule::Type`] if an item was not text.
     #[inline(always)]
     pub(super) fn finish(self) -> Result<(), Rule> {
-        if self.shared != 0 {
+        if self.may_repeat {
             drop_repeats(self.picks, self.field.options.len());
         }
         self.broken.map_or_else(|| self.field.rules.check_picks(self.picks.len()), Err)
@@ -53,15 +61,21 @@ impl<'p> Picker<'p> {
 }
 
 fn drop_repeats(picks: &mut Picks, options: usize) {
-    let mut seen: SmallVec<[u64; 16]> = smallvec![0; options.div_ceil(64)];
-    let (seen, all, mut kept) = (&mut *seen, &mut **picks, 0);
-    for at in 0..all.len() {
-        let (word, bit) = (&mut seen[usize::from(all[at] / 64)], 1 << (all[at] % 64));
-        all[kept] = all[at];
-        kept += usize::from(*word & bit == 0);
-        *word |= bit;
+    let sent = mem::take(picks);
+    if sent.spilled() {
+        let (mut sent, mut seen) = (sent.into_vec(), vec![0_u64; options.div_ceil(64)]);
+        sent.retain(|&pick| {
+            let (word, bit) = (&mut seen[usize::from(pick / 64)], 1 << (pick % 64));
+            mem::replace(word, *word | bit) & bit == 0
+        });
+        *picks = sent.into();
+    } else {
+        for pick in &sent {
+            if !picks.contains(pick) {
+                picks.push(*pick);
+            }
+        }
     }
-    picks.truncate(kept);
 }
 
 impl<'a> Receiver<'a> for &mut Picker<'_> {

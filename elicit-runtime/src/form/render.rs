@@ -11,15 +11,23 @@ use super::rules::{Kind, Rules};
 type Node = json::Node<'static>;
 type Keyword = (&'static str, Option<Node>);
 
-pub(super) fn schema(fields: &[Field], revision: Revision) -> Result<Node, FormError> {
-    let oldest = revision == Revision::V2025_06_18;
-    let properties = fields.iter().map(|field| match field.kind() {
+/// Fails where a revision has no schema for these fields.
+pub(super) fn check(fields: &[Field], revision: Revision) -> Result<(), FormError> {
+    fields.iter().try_for_each(|field| match field.kind() {
         Kind::Select | Kind::MultiSelect if field.options.is_empty() => {
             Err(Flaw::NoOptions.in_field(&field.name))
         }
-        Kind::MultiSelect if oldest => Err(Flaw::NoMultiSelect.in_field(&field.name)),
-        _ => Ok((field.name.clone(), property(field, oldest))),
-    });
+        Kind::MultiSelect if revision == Revision::V2025_06_18 => {
+            Err(Flaw::NoMultiSelect.in_field(&field.name))
+        }
+        _ => Ok(()),
+    })
+}
+
+pub(super) fn schema(fields: &[Field], revision: Revision) -> Result<Node, FormError> {
+    check(fields, revision)?;
+    let oldest = revision == Revision::V2025_06_18;
+    let properties = fields.iter().map(|field| (field.name.clone(), property(field, oldest)));
     let required: Vec<_> = fields
         .iter()
         .filter(|field| field.is_required())
@@ -27,7 +35,7 @@ pub(super) fn schema(fields: &[Field], revision: Revision) -> Result<Node, FormE
         .collect();
     Ok(Node::object([
         ("type", Some(Node::text("object"))),
-        ("properties", Some(Node::Object(properties.collect::<Result<_, _>>()?))),
+        ("properties", Some(Node::Object(properties.collect()))),
         ("required", (!required.is_empty()).then_some(Node::List(required))),
     ]))
 }

@@ -30,7 +30,7 @@ impl Values {
             answered.extend(slot.take_value(field).map(|value| (field.name.clone(), value)));
         }
         let keep = |members: Vec<Member<'_>>| {
-            members.into_iter().map(|(key, node)| (key.into_owned(), node.to_value())).collect()
+            members.into_iter().map(|(key, node)| (key.into_owned(), node.into_value())).collect()
         };
         let strays = sheet.tally.strays.take().map(|strays| *strays).unwrap_or_default();
         Some(Self { answered, unknown: keep(strays.unknown), beside: keep(strays.beside) })

@@ -98,7 +98,7 @@ impl Request<Infallible> {
 impl<T> Request<T> {
     /// Asks the person to fill in a form. Fails if a field has not been offered its options.
     pub fn form(message: impl Into<String>, form: Form<T>) -> Result<Self, RequestError> {
-        form.schema(Revision::V2026_07_28)?;
+        form.check_schema(Revision::V2026_07_28)?;
         Ok(Self { message: message.into(), body: Body::Form(form) })
     }
 

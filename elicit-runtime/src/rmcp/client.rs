@@ -49,7 +49,7 @@ impl Client for RmcpClient {
         key: &'a str,
         request: &'a Request<()>,
         revision: Revision,
-    ) -> BoxFuture<'a, Result<Value, NoResult>> {
+    ) -> BoxFuture<'a, Result<String, NoResult>> {
         Box::pin(async move {
             let mut request = to_request(request, revision).map_err(|_| NoResult::Refused)?;
             request.extensions.insert(QuestionKey(key.to_owned()));
@@ -59,7 +59,7 @@ impl Client for RmcpClient {
             let result = (&mut open.0.insert(sent.map_err(|_| NoResult::Closed)?).rx).await;
             open.0 = None;
             match result {
-                Ok(Ok(result)) => Ok(serde_json::to_value(result).unwrap_or_default()),
+                Ok(Ok(result)) => Ok(serde_json::to_string(&result).unwrap_or_default()),
                 Ok(Err(
                     ServiceError::TransportClosed
                     | ServiceError::TransportSend(_)
