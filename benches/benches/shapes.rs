@@ -1,13 +1,15 @@
 //! Forms and answers that are unlike the ten-field one.
 
+use std::hint::black_box;
 use std::time::Duration;
 
 use elicit_benches::loaded::{Case, options, reversed};
-use elicit_benches::peers::{race_checking, race_loading, race_reading};
+use elicit_benches::peers::{garde_checked, race_checking, race_loading, race_reading};
 use elicit_benches::profile::Profile;
-use elicit_benches::race::Races;
+use elicit_benches::race::{Races, Side};
 use elicit_benches::requests::race_request;
 use elicit_runtime::Elicit;
+use elicit_runtime::form::Input;
 use garde::Validate;
 use rmcp::model::{ElicitationSchema, EnumSchema, PrimitiveSchemaDefinition};
 use rmcp::schemars::{self, JsonSchema};
@@ -15,31 +17,67 @@ use seq_macro::seq;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-/// Races a struct of so many bounded text fields.
-macro_rules! race_fields {
-    ($races:expr, $shape:literal, $count:literal) => {{
+/// A struct of so many bounded text fields, with the peers' derives or without.
+macro_rules! lines {
+    ($name:ident, $count:literal, [$($derive:ident),*] $(#[$attribute:meta])*) => {
         seq!(N in 0..$count {
-            #[derive(Debug, PartialEq, Elicit, Deserialize, Validate, JsonSchema)]
-            struct Lines {#(
+            #[derive(Debug, PartialEq, Elicit $(, $derive)*)]
+            struct $name {#(
                 #[elicit(title = "Line", min_length = 1, max_length = 80)]
-                #[garde(length(chars, min = 1, max = 80))]
-                #[schemars(title = "Line")]
+                $(#[$attribute])*
                 line~N: String,
             )*}
         });
-        let answer: Value = (0..$count).map(|at| (format!("line{at}"), "A line of ordinary text")).collect();
-        race_reading::<Lines>($races, $shape, &answer.to_string());
-        race_request($races, $shape, Lines::form, || ElicitationSchema::from_type::<Lines>().unwrap());
-    }};
+    };
+    ($name:ident, $count:literal) => {
+        lines!($name, $count, [Deserialize, Validate, JsonSchema] #[garde(length(chars, min = 1, max = 80))] #[schemars(title = "Line")]);
+    };
+}
+
+lines!(One, 1);
+lines!(Hundred, 100);
+lines!(Thousand, 1000, []);
+
+const LINE: &str = "A line of ordinary text";
+
+fn lines(count: usize) -> Value {
+    (0..count).map(|at| (format!("line{at}"), LINE)).collect()
 }
 
 fn main() {
     let races = &mut Races::lasting(Duration::from_secs(1));
-    race_fields!(races, ", 1 field", 1);
-    race_fields!(races, ", 100 fields", 100);
+    race_reading::<One>(races, ", 1 field", &lines(1).to_string());
+    race_request(races, ", 1 field", One::form, || ElicitationSchema::from_type::<One>().unwrap());
+    race_reading::<Hundred>(races, ", 100 fields", &lines(100).to_string());
+    race_request(races, ", 100 fields", Hundred::form, || ElicitationSchema::from_type::<Hundred>().unwrap());
+    thousand_fields(races, "read_text", [1_000, 100].map(|count| lines(count).to_string()), |text| {
+        serde_json::from_str(text)
+    });
+    thousand_fields(races, "read_value", [1_000, 100].map(lines), |value| Hundred::deserialize(value));
     answers(races);
     loaded_forms(races);
     changed_forms(races);
+}
+
+/// The peers' derives are too slow to compile for a thousand fields, so they read a hundred ten times.
+fn thousand_fields<A>(
+    races: &mut Races,
+    name: &str,
+    [whole, tenth]: [A; 2],
+    parse: fn(&A) -> serde_json::Result<Hundred>,
+) where
+    for<'a> &'a A: Into<Input<'a>>,
+{
+    let ours = || Thousand::form().read_content(black_box(&whole)).unwrap();
+    let peer = || [(); 10].map(|()| garde_checked(parse(black_box(&tenth)).unwrap()).unwrap());
+    assert_eq!(
+        [format!("{:?}", ours()), format!("{:?}", peer())].map(|read| read.matches(LINE).count()),
+        [1_000; 2]
+    );
+    races.run(
+        &format!("{name}, 1,000 fields"),
+        [Side::new("ours", ours), Side::new("serde + garde, in tenths", peer)],
+    );
 }
 
 /// Other answers to the ten-field form.

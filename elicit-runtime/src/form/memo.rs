@@ -36,10 +36,10 @@ impl<T> Form<T> {
         if let Some(made) = kept.made.get().and_then(|made| made.downcast_ref::<M>()) {
             return Ok(made.clone());
         }
-        let made = make(render::schema(self.fields(), revision)?);
+        let result = make(render::schema(self.fields(), revision)?);
         if kept.used.set(()).is_err() {
-            kept.made.get_or_init(|| Arc::new(made.clone()));
+            kept.made.get_or_init(|| Arc::new(result.clone()));
         }
-        Ok(made)
+        Ok(result)
     }
 }
