@@ -62,5 +62,5 @@ pub mod __private {
 
     pub use crate::form::declare::*;
     pub use crate::form::sheet::{Sheet, Slot};
-    pub use crate::form::{Elicit, ElicitPage, Field, FieldType, Form, PageForm, Rule};
+    pub use crate::form::{Elicit, ElicitPage, Field, FieldType, Form, Invalid, PageForm, Rule};
 }

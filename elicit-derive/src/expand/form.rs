@@ -33,8 +33,8 @@ pub(super) fn expand(item: &Item<'_>, fields: &[Member<'_, &Type>]) -> TokenStre
     });
     let value = quote!(Self { #(#idents: #values,)* #(#defaults,)* });
     let value = match item.attrs.expr("check").map(check) {
-        Some(check) => quote!(__sheet.check_whole(#value, #check)),
-        None => quote!(__elicit::Some(#value)),
+        Some(check) => quote!(__elicit::Sheet::check_whole(#value, #check)),
+        None => quote!(__elicit::Ok(#value)),
     };
     let entry = entry(item, |method| {
         quote! {
@@ -52,10 +52,10 @@ pub(super) fn expand(item: &Item<'_>, fields: &[Member<'_, &Type>]) -> TokenStre
                 const { &[#(#constants),*] }
             }
 
-            fn build(__sheet: &mut __elicit::Sheet<'_, '_>) -> __elicit::Option<Self> {
+            fn build(__sheet: &mut __elicit::Sheet<'_, '_>) -> __elicit::Result<Self, __elicit::Invalid> {
                 match (#(#takes,)*) {
                     (#(__elicit::Some(#values),)*) => #value,
-                    _ => __elicit::None,
+                    _ => __elicit::Err(__sheet.invalid()),
                 }
             }
         }

@@ -64,6 +64,6 @@ impl<T> Form<T> {
     }
 
     pub(crate) fn erased(self) -> Form<()> {
-        Form { descriptor: self.descriptor, build: |sheet| sheet.is_valid().then_some(()) }
+        Form { descriptor: self.descriptor, build: |sheet| sheet.verdict() }
     }
 }

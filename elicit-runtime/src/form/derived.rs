@@ -5,6 +5,7 @@ use once_cell::sync::OnceCell;
 use super::descriptor::Descriptor;
 use super::field::Field;
 use super::handle::{Form, PageForm};
+use super::invalid::Invalid;
 use super::sheet::Sheet;
 
 /// What the derive emits for a struct.
@@ -13,7 +14,7 @@ pub trait Derived: Sized {
     fn fields<Late>() -> &'static [Field];
 
     /// Moves the checked values into the struct.
-    fn build(sheet: &mut Sheet<'_, '_>) -> Option<Self>;
+    fn build(sheet: &mut Sheet<'_, '_>) -> Result<Self, Invalid>;
 }
 
 /// Where a derived form keeps its descriptor.

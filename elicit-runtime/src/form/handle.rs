@@ -12,7 +12,7 @@ use super::json::{Input, Json, Node};
 use super::literal::Suggestion;
 use super::read::Action;
 use super::revision::Revision;
-use super::sheet::Sheet;
+use super::sheet::Build;
 use super::values::Values;
 use super::{load, render};
 
@@ -64,7 +64,7 @@ impl<T> fmt::Debug for Answer<T> {
 #[must_use]
 pub struct Form<T = Values> {
     pub(super) descriptor: Shared,
-    pub(super) build: fn(&mut Sheet<'_, '_>) -> Option<T>,
+    pub(super) build: Build<T>,
 }
 
 #[derive(Clone)]
@@ -126,10 +126,7 @@ impl Form {
 }
 
 impl<T> Form<T> {
-    pub(super) fn derived(
-        descriptor: &'static Descriptor,
-        build: fn(&mut Sheet<'_, '_>) -> Option<T>,
-    ) -> Self {
+    pub(super) fn derived(descriptor: &'static Descriptor, build: Build<T>) -> Self {
         Self { descriptor: Shared::Derived(descriptor), build }
     }
 
@@ -153,7 +150,7 @@ impl<T> Form<T> {
     /// Reads a client's result: `{"action": .., "content": ..}`.
     pub fn read<'a>(&self, result: impl Into<Input<'a>>) -> Result<Answer<T>, Invalid> {
         self.descriptor.with_sheet(|sheet| match sheet.read_result(result.into())? {
-            Action::Accept => self.finish(sheet).map(Answer::Accepted),
+            Action::Accept => (self.build)(sheet).map(Answer::Accepted),
             Action::Decline => Ok(Answer::Declined),
             Action::Cancel => Ok(Answer::Cancelled),
         })
@@ -163,15 +160,8 @@ impl<T> Form<T> {
     pub fn read_content<'a>(&self, content: impl Into<Input<'a>>) -> Result<T, Invalid> {
         self.descriptor.with_sheet(|sheet| {
             sheet.read_content(content.into())?;
-            self.finish(sheet)
+            (self.build)(sheet)
         })
-    }
-
-    fn finish(&self, sheet: &mut Sheet<'_, '_>) -> Result<T, Invalid> {
-        match (self.build)(sheet) {
-            Some(value) => Ok(value),
-            None => Err(sheet.invalid()),
-        }
     }
 
     /// Fills a field in advance, by its name on the wire.
@@ -203,14 +193,14 @@ impl Form {
     pub fn check_content<'a>(&self, content: impl Into<Input<'a>>) -> Result<(), Invalid> {
         self.descriptor.with_sheet(|sheet| {
             sheet.read_content(content.into())?;
-            if sheet.is_valid() { Ok(()) } else { Err(sheet.invalid()) }
+            sheet.verdict()
         })
     }
 }
 
 impl Form<()> {
     pub(crate) fn empty() -> Self {
-        Self { descriptor: Shared::Owned(Arc::new(Descriptor::derived(&[]))), build: |_| Some(()) }
+        Self { descriptor: Shared::Owned(Arc::new(Descriptor::derived(&[]))), build: |_| Ok(()) }
     }
 }
 
@@ -232,7 +222,7 @@ pub struct PageForm<T> {
     pub(super) form: Form<T>,
     /// Runs the struct's own checks, for a page that does not know `T`.
     #[cfg_attr(not(feature = "dialog"), expect(dead_code))]
-    pub(super) check: fn(&mut Sheet<'_, '_>) -> Option<()>,
+    pub(super) check: Build<()>,
 }
 
 impl<T> fmt::Debug for PageForm<T> {

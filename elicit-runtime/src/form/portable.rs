@@ -9,14 +9,12 @@ use serde_json::value::RawValue;
 use super::field::{Blank, Field};
 use super::handle::{Form, PageForm};
 use super::rules::Rules;
-use super::sheet::Sheet;
+use super::sheet::Build;
 use super::{Flaw, FormError, Revision};
-
-type Check = fn(&mut Sheet<'_, '_>) -> Option<()>;
 
 /// The `check` functions and parsers of the page forms that this process has asked. Code cannot travel
 /// with a record, so a process that lacks a form's code leaves those checks to the waiting handler.
-static CHECKS: Mutex<BTreeMap<String, Check>> = Mutex::new(BTreeMap::new());
+static CHECKS: Mutex<BTreeMap<String, Build<()>>> = Mutex::new(BTreeMap::new());
 
 #[derive(Serialize, Deserialize)]
 struct Portable {

@@ -16,6 +16,9 @@ use super::rules::{Kind, Rule};
 /// A `check` function. Its message is static, so that it cannot quote the answer.
 pub(super) type Check<T> = fn(&T) -> Result<(), &'static str>;
 
+/// Makes the answer of a sheet that was read without a fault.
+pub(super) type Build<T> = fn(&mut Sheet<'_, '_>) -> Result<T, Invalid>;
+
 pub enum Slot<'a> {
     Missing,
     Blank,
@@ -149,12 +152,13 @@ impl Sheet<'_, '_> {
 
     /// For a sheet that was read without a fault, and has had nothing taken.
     #[inline]
-    pub(super) fn is_valid(&self) -> bool {
-        self.all_passed() || !self.slots.iter().any(|slot| matches!(slot, Slot::Failed(_)))
+    pub(super) fn verdict(&self) -> Result<(), Invalid> {
+        let failed = !self.all_passed() && self.slots.iter().any(|slot| matches!(slot, Slot::Failed(_)));
+        if failed { Err(self.invalid()) } else { Ok(()) }
     }
 
     #[cold]
-    pub(super) fn invalid(&self) -> Invalid {
+    pub fn invalid(&self) -> Invalid {
         let failures = self.slots.iter().zip(self.fields).filter_map(|(slot, field)| match slot {
             Slot::Failed(rule) => Some(Failure::new(field, *rule)),
             _ => None,
@@ -170,9 +174,8 @@ impl<'a> Sheet<'_, 'a> {
     }
 
     /// Runs a struct's `check` function.
-    pub fn check_whole<T>(&mut self, value: T, check: Check<T>) -> Option<T> {
-        self.tally.fault = check(&value).err().map(Fault::Check);
-        self.tally.fault.is_none().then_some(value)
+    pub fn check_whole<T>(value: T, check: Check<T>) -> Result<T, Invalid> {
+        check(&value).map(|()| value).map_err(|message| Fault::Check(message).into())
     }
 }
 

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use super::field::Field;
+use super::invalid::Invalid;
 use super::json::Member;
 use super::literal::Text;
 use super::sheet::{Sheet, Slot};
@@ -21,10 +22,8 @@ pub struct Values {
 }
 
 impl Values {
-    pub(super) fn build(sheet: &mut Sheet<'_, '_>) -> Option<Self> {
-        if !sheet.is_valid() {
-            return None;
-        }
+    pub(super) fn build(sheet: &mut Sheet<'_, '_>) -> Result<Self, Invalid> {
+        sheet.verdict()?;
         let mut answered = Vec::with_capacity(sheet.slots.len());
         for (slot, field) in sheet.slots.iter_mut().zip(sheet.fields) {
             answered.extend(slot.take_value(field).map(|value| (field.name.clone(), value)));
@@ -33,7 +32,7 @@ impl Values {
             members.into_iter().map(|(key, node)| (key.into_owned(), node.into_value())).collect()
         };
         let strays = sheet.tally.strays.take().map(|strays| *strays).unwrap_or_default();
-        Some(Self { answered, unknown: keep(strays.unknown), beside: keep(strays.beside) })
+        Ok(Self { answered, unknown: keep(strays.unknown), beside: keep(strays.beside) })
     }
 
     /// A field's value, unless it was left blank.
