@@ -6,7 +6,7 @@ use std::time::Duration;
 use elicit_benches::by_hand::States;
 use elicit_benches::profile::ANSWER;
 use elicit_benches::race::{Races, Side};
-use elicit_benches::requests::without_annotations;
+use elicit_benches::requests::comparable;
 use elicit_benches::tools::Server;
 use elicit_benches::wire::{Client, RESULTS, runtime};
 use elicit_runtime::Dialogs;
@@ -79,8 +79,7 @@ fn call<const N: usize>(
     let mut first = None;
     let sides = servers.map(|(side, server)| {
         let (mut client, mut questions) = (Client::new(server, revision), Vec::new());
-        let text =
-            runtime.block_on(job(&mut client, &mut |asked| questions.push(without_annotations(&asked))));
+        let text = runtime.block_on(job(&mut client, &mut |asked| questions.push(comparable(&asked))));
         let transcript = (questions, text);
         assert_eq!(&transcript, first.get_or_insert_with(|| transcript.clone()), "{side} disagrees");
         Side::new(side, move || runtime.block_on(job(&mut client, &mut drop)))

@@ -7,13 +7,11 @@ use elicit_benches::peers::{race_checking, race_loading, race_reading};
 use elicit_benches::profile::{ANSWER, Profile};
 use elicit_benches::race::Races;
 use elicit_benches::requests::race_request;
-use elicit_runtime::Elicit;
-use rmcp::model::ElicitationSchema;
 
 fn main() {
     let races = &mut Races::lasting(Duration::from_secs(3));
     race_reading::<Profile>(races, "", ANSWER);
-    race_request(races, "", Profile::form, || ElicitationSchema::from_type::<Profile>().unwrap());
+    race_request::<Profile>(races, "");
 
     let Case { schema, answer } = Case::profile();
     race_loading(races, "", &schema);

@@ -7,11 +7,11 @@ use elicit_benches::loaded::{Case, options, reversed};
 use elicit_benches::peers::{garde_checked, race_checking, race_loading, race_reading};
 use elicit_benches::profile::Profile;
 use elicit_benches::race::{Races, Side};
-use elicit_benches::requests::race_request;
+use elicit_benches::requests::{race_changed_request, race_request};
 use elicit_runtime::Elicit;
 use elicit_runtime::form::Input;
 use garde::Validate;
-use rmcp::model::{ElicitationSchema, EnumSchema, PrimitiveSchemaDefinition};
+use rmcp::model::{EnumSchema, PrimitiveSchemaDefinition};
 use rmcp::schemars::{self, JsonSchema};
 use seq_macro::seq;
 use serde::Deserialize;
@@ -47,9 +47,9 @@ fn lines(count: usize) -> Value {
 fn main() {
     let races = &mut Races::lasting(Duration::from_secs(1));
     race_reading::<One>(races, ", 1 field", &lines(1).to_string());
-    race_request(races, ", 1 field", One::form, || ElicitationSchema::from_type::<One>().unwrap());
+    race_request::<One>(races, ", 1 field");
     race_reading::<Hundred>(races, ", 100 fields", &lines(100).to_string());
-    race_request(races, ", 100 fields", Hundred::form, || ElicitationSchema::from_type::<Hundred>().unwrap());
+    race_request::<Hundred>(races, ", 100 fields");
     thousand_fields(races, "read_text", [1_000, 100].map(|count| lines(count).to_string()), |text| {
         serde_json::from_str(text)
     });
@@ -143,25 +143,24 @@ fn changed_forms(races: &mut Races) {
         project: String,
     }
 
-    let form = || Profile::form().suggest("name", "Example").unwrap();
-    race_request(races, ", a suggestion", form, || {
-        let mut schema = ElicitationSchema::from_type::<Profile>().unwrap();
-        if let Some(PrimitiveSchemaDefinition::String(name)) = schema.properties.get_mut("name") {
-            name.default = Some("Example".to_owned());
-        }
-        schema
-    });
-
+    race_changed_request::<Profile>(
+        races,
+        ", a suggestion",
+        |form| form.suggest("name", "Example"),
+        |schema| {
+            if let Some(PrimitiveSchemaDefinition::String(name)) = schema.properties.get_mut("name") {
+                name.default = Some("Example".to_owned());
+            }
+        },
+    );
     for (shape, options) in [(", 20 live options", options(20)), (", 10,000 live options", options(10_000))] {
-        race_request(
+        race_changed_request::<Pick>(
             races,
             shape,
-            || Pick::form().options("project", &options).unwrap(),
-            || {
-                let mut schema = ElicitationSchema::from_type::<Pick>().unwrap();
+            |form| form.options("project", &options),
+            |schema| {
                 let select = EnumSchema::builder(options.clone()).title("Project").build();
                 schema.properties.insert("project".to_owned(), PrimitiveSchemaDefinition::Enum(select));
-                schema
             },
         );
     }

@@ -87,7 +87,8 @@ pub(crate) fn in_rounds(
     }
 }
 
-/// For the revisions before, where a handler waits for its answers.
+/// For the revisions before, where a handler waits for its answers. Unlike a dialog, it has no timeout,
+/// sends no progress and ignores a cancellation.
 pub(crate) async fn awaiting(context: RequestContext<RoleServer>) -> Result<String, ErrorData> {
     let ask = async |message, schema| {
         can_ask(&context)?;

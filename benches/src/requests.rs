@@ -1,9 +1,11 @@
 //! Requests as rmcp's own type, and the race to build one.
 
-use elicit_runtime::Form;
+use elicit_runtime::form::FormError;
 use elicit_runtime::protocol::{Request, Revision};
 use elicit_runtime::rmcp::to_request;
+use elicit_runtime::{Elicit, Form};
 use rmcp::model::{ElicitRequest, ElicitRequestParams, ElicitationSchema};
+use rmcp::schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -14,25 +16,50 @@ pub fn rmcp_request(message: &str, requested_schema: ElicitationSchema) -> Elici
     ElicitRequest::new(ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema })
 }
 
-/// A request, without its `_meta` and the two keywords that schemars puts at the root of a schema.
-pub fn without_annotations(request: &impl Serialize) -> Value {
+/// The names of a request's fields in order, and the request without its `_meta` and the two keywords that
+/// schemars puts at the root of a schema.
+pub fn comparable(request: &impl Serialize) -> (Vec<String>, Value) {
     let mut request = json!(request);
     request["params"].as_object_mut().unwrap().remove("_meta");
     let schema = request["params"]["requestedSchema"].as_object_mut().unwrap();
     schema.retain(|keyword, _| keyword != "$schema" && keyword != "title");
-    request
+    (schema["properties"].as_object().unwrap().keys().cloned().collect(), request)
 }
 
-/// Races `request`. `shape` ends its name.
-pub fn race_request<T>(
+/// Races `request` for a form as it was derived. `shape` ends the name.
+pub fn race_request<T: Elicit + JsonSchema>(races: &mut Races, shape: &str) {
+    let peer = || ElicitationSchema::from_type::<T>().unwrap();
+    race(races, shape, T::form, &[("rmcp's from_type", &peer)]);
+}
+
+/// Races `request` for a form that each call changes: ours by `change`, and the peers' schema by `patch`.
+pub fn race_changed_request<T: Elicit + JsonSchema>(
     races: &mut Races,
     shape: &str,
-    form: impl Fn() -> Form<T>,
-    schema: impl Fn() -> ElicitationSchema,
+    change: impl Fn(Form<T>) -> Result<Form<T>, FormError>,
+    patch: impl Fn(&mut ElicitationSchema),
 ) {
+    let derive = || ElicitationSchema::from_type::<T>().unwrap();
+    let patched = |mut schema| {
+        patch(&mut schema);
+        schema
+    };
+    let kept = derive();
+    let peers: [Peer<'_>; 2] =
+        [("rmcp's from_type", &|| patched(derive())), ("a kept schema", &|| patched(kept.clone()))];
+    race(races, shape, || change(T::form()).unwrap(), &peers);
+}
+
+type Peer<'a> = (&'static str, &'a dyn Fn() -> ElicitationSchema);
+
+fn race<T>(races: &mut Races, shape: &str, form: impl Fn() -> Form<T>, peers: &[Peer<'_>]) {
     const MESSAGE: &str = "Tell us about your team";
     let ours = || to_request(&Request::form(MESSAGE, form()).unwrap(), Revision::V2026_07_28).unwrap();
-    let peer = || rmcp_request(MESSAGE, schema());
-    assert_eq!(without_annotations(&ours()), without_annotations(&peer()));
-    races.run(&format!("request{shape}"), [Side::new("ours", ours), Side::new("rmcp's from_type", peer)]);
+    let mut sides = vec![Side::new("ours", ours)];
+    for &(name, schema) in peers {
+        let peer = move || rmcp_request(MESSAGE, schema());
+        assert_eq!(comparable(&ours()), comparable(&peer()), "{name} disagrees");
+        sides.push(Side::new(name, peer));
+    }
+    races.run(&format!("request{shape}"), sides);
 }

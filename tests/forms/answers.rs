@@ -168,6 +168,7 @@ fn a_malformed_result_is_refused_whatever_its_action() {
         (r#"{"action":ACTION,"_meta":{"a":1,"a":2}}"#, Fault::RepeatedKey),
         (r#"{"action":ACTION,"content":[]}"#, Fault::NotAnObject),
         (r#"{"action":ACTION,"content":"name"}"#, Fault::NotAnObject),
+        (r#"{"action":ACTION,"content":1.50}"#, Fault::NotAnObject),
         (r"[ACTION]", Fault::NotAnObject),
         (r#"{"Action":ACTION}"#, Fault::Action),
         (r#"{"action":[ACTION]}"#, Fault::Action),
@@ -220,4 +221,21 @@ fn nothing_that_was_submitted_shows_in_an_error_or_in_debug_output() {
     let content: Value = json!({ "name": "CANARY", "CANARY": 1 });
     assert_eq!(format!("{:?}", loaded.read_content(&content).unwrap()), r#"Values {"name"}"#);
     assert!(!format!("{:?}", Party::form().suggest("name", "CANARY")).contains("CANARY"));
+}
+
+#[test]
+fn a_repeated_field_is_named_even_if_its_second_value_is_not_json() {
+    let invalid = Party::form().read_content(r#"{"name":"A","name":tru}"#).unwrap_err();
+    assert!(matches!(invalid.fault(), Some(Fault::Syntax { .. })));
+    assert_eq!(broken(&invalid), [("name", Rule::Repeated)]);
+}
+
+/// A `Value` holds these exactly when another crate turns on `arbitrary_precision`.
+#[test]
+fn an_integer_past_64_bits_is_a_number_like_any_other() {
+    for (number, rule) in [("18446744073709551616", Rule::Max), ("-9223372036854775809", Rule::Min)] {
+        let value = |field| format!(r#"{{"name":"A","{field}":{number}}}"#).parse::<Value>().unwrap();
+        assert_eq!(Party::form().read_content(&value("unknown")), Ok(party("A")));
+        assert_eq!(broken(&Party::form().read_content(&value("guests")).unwrap_err()), [("guests", rule)]);
+    }
 }

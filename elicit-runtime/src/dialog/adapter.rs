@@ -83,7 +83,7 @@ pub enum Outcome<T> {
     },
     /// Reply with `input_required`.
     InputRequired {
-        /// The `inputRequests`, by key. Leave the member out if there are none.
+        /// The `inputRequests` with their keys, in the order asked. Leave the member out if there are none.
         requests: Vec<(String, Request<()>)>,
         /// The `requestState`.
         state: String,

@@ -17,7 +17,7 @@ use super::ledger::Ledger;
 use super::settings::{Dialogs, millis};
 use super::state::{Entry, Reply, Standing, State};
 use crate::protocol::{Capabilities, Mode, Request, Revision};
-use crate::staging::{self, DialogId, Principal};
+use crate::staging::{self, DialogId, Nonce, Principal};
 
 pub(super) const ATTEMPTS: u8 = 3;
 
@@ -142,9 +142,7 @@ impl Run {
 
     /// Moves the ledger's entries into the state for the next round.
     pub(super) fn next_state(&self) -> Result<State, staging::Error> {
-        let dialog = self.dialog()?.into();
-        // Each run spends the nonce of the one before, so no two runs of a dialog have the same round.
-        let nonce = (u128::from_le_bytes(dialog) ^ u128::from(self.round)).to_le_bytes();
+        let (dialog, nonce) = (self.dialog()?.into(), Nonce::random()?.into());
         let entries = std::mem::take(&mut self.ledger().entries);
         Ok(State { dialog, nonce, deadline_ms: self.deadline_ms, expires_ms: 0, round: self.round, entries })
     }

@@ -108,6 +108,7 @@ impl Round {
             Err(requests) => match run.next_state() {
                 Ok(mut state) => {
                     let sealed = seal(&run.dialogs, self.binding, &mut state, requests).await;
+                    // If that failed, `tidy` needs their links.
                     run.ledger().entries = state.entries;
                     sealed
                 }

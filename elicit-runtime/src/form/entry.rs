@@ -91,6 +91,7 @@ impl<'a> Receiver<'a> for Entry<'_, 'a> {
 
     #[inline(never)]
     fn list<A: SeqAccess<'a>>(self, mut list: A) -> Result<usize, A::Error> {
+        // The picks are gathered in their slot, which spares a copy.
         if self.field.rules.kind == Kind::MultiSelect {
             mem::forget(mem::replace(self.slot, Slot::Picks(Picks::new())));
         }
@@ -99,10 +100,8 @@ impl<'a> Receiver<'a> for Entry<'_, 'a> {
         while let Some(item) = list.next_element_seed(Parse(&mut picker))? {
             size += item + 1;
         }
-        match picker.finish() {
-            Ok(()) => {}
-            Err(Rule::Type) => *self.slot = Slot::Nested,
-            Err(rule) => self.slot.fail(rule),
+        if let Some(refusal) = picker.finish() {
+            *self.slot = refusal;
         }
         Ok(size)
     }

@@ -58,6 +58,14 @@ impl<'a> Receiver<'a> for Keep {
 /// Parses one value for a [`Receiver`].
 pub(super) struct Parse<R>(pub R);
 
+impl<'a, R: Receiver<'a>> Parse<R> {
+    /// Receives a number of a type that has more values than JSON.
+    #[inline(always)]
+    fn wide<E: de::Error>(self, number: Option<Number>) -> Result<R::Output, E> {
+        number.map(|number| self.0.number(number)).ok_or_else(|| E::custom("not a JSON number"))
+    }
+}
+
 impl<'a, R: Receiver<'a>> DeserializeSeed<'a> for Parse<R> {
     type Value = R::Output;
 
@@ -94,7 +102,15 @@ impl<'a, R: Receiver<'a>> Visitor<'a> for Parse<R> {
 
     #[inline(always)]
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<R::Output, E> {
-        Number::from_f64(value).map(|number| self.0.number(number)).ok_or_else(|| E::custom("not finite"))
+        self.wide(Number::from_f64(value))
+    }
+
+    fn visit_i128<E: de::Error>(self, value: i128) -> Result<R::Output, E> {
+        self.wide(Number::from_i128(value))
+    }
+
+    fn visit_u128<E: de::Error>(self, value: u128) -> Result<R::Output, E> {
+        self.wide(Number::from_u128(value))
     }
 
     #[inline]
@@ -105,14 +121,18 @@ impl<'a, R: Receiver<'a>> Visitor<'a> for Parse<R> {
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<R::Output, A::Error> {
         let mut members = Vec::with_capacity(object.size_hint().unwrap_or(0));
         while let Some(key) = object.next_key_seed(Key)? {
-            // Any crate in a build can turn on `arbitrary_precision`, under which floats arrive like this.
-            if key == "$serde_json::private::Number" && Number::from_u128(u128::MAX).is_some() {
+            if marks_a_number(&key) {
                 return Ok(self.0.number(object.next_value::<String>()?.parse().map_err(de::Error::custom)?));
             }
             members.push((key, object.next_value_seed(Parse(Keep))?));
         }
         Ok(self.0.node(Node::Object(members)))
     }
+}
+
+/// Any crate in a build can turn on `arbitrary_precision`, under which a float arrives as an object with this key.
+pub(super) fn marks_a_number(key: &str) -> bool {
+    key == "$serde_json::private::Number" && Number::from_u128(u128::MAX).is_some()
 }
 
 /// Parses an object's key, borrowing it where it can.

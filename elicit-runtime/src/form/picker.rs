@@ -8,6 +8,7 @@ use super::field::Field;
 use super::json::Node;
 use super::parse::Receiver;
 use super::rules::Rule;
+use super::sheet::Slot;
 
 /// Positions among a field's options, of which there are fewer than 65,536.
 pub(super) type Picks = SmallVec<[u16; 16]>;
@@ -15,11 +16,13 @@ pub(super) type Picks = SmallVec<[u16; 16]>;
 pub(super) struct Picker<'p> {
     field: &'p Field,
     picks: &'p mut Picks,
-    /// A pick is new if it is past all before it, as most are, or if it is the first of its value modulo 64.
+    /// One more than the highest position picked. Picks mostly come in the list's order, and are then new.
     past: usize,
+    /// A bit for each position picked, modulo 64. A pick whose bit was clear is new too.
     seen: u64,
     may_repeat: bool,
-    broken: Option<Rule>,
+    unoffered: bool,
+    not_text: bool,
 }
 
 impl<'p> Picker<'p> {
@@ -29,7 +32,7 @@ impl<'p> Picker<'p> {
         if items > picks.inline_size() {
             picks.reserve_exact(items.min(field.options.len()));
         }
-        Self { field, picks, past: 0, seen: 0, may_repeat: false, broken: None }
+        Self { field, picks, past: 0, seen: 0, may_repeat: false, unoffered: false, not_text: false }
     }
 
     #[inline(always)]
@@ -46,17 +49,21 @@ impl<'p> Picker<'p> {
                 self.seen |= bit;
                 self.picks.push(option as u16);
             }
-            None => self.broken = self.broken.or(Some(Rule::Option)),
+            None => self.unoffered = true,
         }
     }
 
-    /// Fails with [`Rule::Type`] if an item was not text.
+    /// The slot that stands in for the picks if they are refused.
     #[inline(always)]
-    pub(super) fn finish(self) -> Result<(), Rule> {
-        if self.may_repeat {
+    pub(super) fn finish(self) -> Option<Slot<'static>> {
+        if self.not_text {
+            return Some(Slot::Nested);
+        } else if self.unoffered {
+            return Some(Slot::Failed(Rule::Option));
+        } else if self.may_repeat {
             drop_repeats(self.picks, self.field.options.len());
         }
-        self.broken.map_or_else(|| self.field.rules.check_picks(self.picks.len()), Err)
+        self.field.rules.check_picks(self.picks.len()).err().map(Slot::Failed)
     }
 }
 
@@ -86,7 +93,7 @@ impl<'a> Receiver<'a> for &mut Picker<'_> {
     fn node(self, item: Node<'a>) -> usize {
         match &item {
             Node::Text(value) => self.pick(value),
-            _ => self.broken = Some(Rule::Type),
+            _ => self.not_text = true,
         }
         item.size()
     }

@@ -10,7 +10,7 @@ use super::field::Field;
 use super::index::same;
 use super::invalid::{Fault, Invalid};
 use super::json::{Input, Node};
-use super::parse::{Keep, Key, Parse};
+use super::parse::{Keep, Key, Parse, marks_a_number};
 use super::rules::Rule;
 use super::sheet::{Sheet, Slot, Tally};
 
@@ -84,10 +84,15 @@ impl<'a> Sheet<'_, 'a> {
         {
             return tally.field(&self.fields[at], slot, object).map(|()| at + 1);
         }
-        let node = tally.value(&key, object)?;
+        if marks_a_number(&key) {
+            return Err(de::Error::custom("not an object"));
+        }
+        let node = tally.value(&key, object);
         if let Some(at) = at {
-            (self.slots[at], tally.fault) = (Slot::Failed(Rule::Repeated), Some(Fault::RepeatedKey));
+            self.slots[at] = Slot::Failed(Rule::Repeated);
+            tally.fault = node.map(|_| Some(Fault::RepeatedKey))?;
         } else {
+            let node = node?;
             tally.fault = if node.is_flat() { tally.fault } else { Some(Fault::Nested) };
             tally.strays.get_or_insert_default().unknown.push((key, node));
         }
@@ -138,6 +143,7 @@ impl<'a> Tally<'a> {
         self.spend(&field.name, size)
     }
 
+    /// Keeps the books for a slot that holds anything but a plain value.
     #[inline(never)]
     fn note(&mut self, slot: &mut Slot<'_>) {
         match slot {

@@ -19,6 +19,7 @@ pub(super) type Check<T> = fn(&T) -> Result<(), &'static str>;
 /// Makes the answer of a sheet that was read without a fault.
 pub(super) type Build<T> = fn(&mut Sheet<'_, '_>) -> Result<T, Invalid>;
 
+/// Most slots are never dropped. Whoever puts one that holds heap memory in a sheet must set `Tally::owns`.
 pub enum Slot<'a> {
     Missing,
     Blank,
@@ -88,6 +89,7 @@ impl Descriptor {
         let fields = &*self.fields;
         let slots = match fields.len() {
             count @ ..=16 => {
+                // Writes only the tags, where a repeated constant would clear the whole array.
                 few = ManuallyDrop::new(array::from_fn::<_, 16, _>(|_| Slot::Missing));
                 &mut few[..count]
             }
@@ -189,7 +191,7 @@ fn default_slot<'a>(field: &'a Field, default: &'a Literal) -> Slot<'a> {
             let mut picks = Picks::new();
             let mut picker = Picker::new(field, &mut picks, values.len());
             values.iter().for_each(|value| picker.pick(value));
-            picker.finish().map_or_else(Slot::Failed, |()| Slot::Picks(picks))
+            picker.finish().unwrap_or(Slot::Picks(picks))
         }
     }
 }

@@ -6,6 +6,7 @@ mod client;
 mod errors;
 mod request;
 mod routes;
+mod schema;
 
 #[cfg(feature = "testing")]
 pub(crate) use client::QuestionKey;
