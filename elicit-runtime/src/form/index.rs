@@ -36,7 +36,7 @@ impl Index {
     #[inline(always)]
     pub(super) fn find<T>(&self, items: &[T], name: impl Fn(&T) -> &str, wanted: &str) -> Option<usize> {
         if let Some((table, hasher)) = self.0.as_deref() {
-            return table.find(hash(hasher, wanted), move |&at| same(name(&items[at]), wanted)).copied();
+            return table.find(hash(hasher, wanted), move |&at| name(&items[at]) == wanted).copied();
         }
         // Not `position`, which stays a call.
         for (at, item) in items.iter().enumerate() {

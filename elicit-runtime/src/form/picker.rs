@@ -18,8 +18,6 @@ pub(super) struct Picker<'p> {
     picks: &'p mut Picks,
     /// One more than the highest position picked. Picks mostly come in the list's order, and are then new.
     past: usize,
-    /// A bit for each position picked, modulo 64. A pick whose bit was clear is new too.
-    seen: u64,
     may_repeat: bool,
     unoffered: bool,
     not_text: bool,
@@ -32,25 +30,19 @@ impl<'p> Picker<'p> {
         if items > picks.inline_size() {
             picks.reserve_exact(items.min(field.options.len()));
         }
-        Self { field, picks, past: 0, seen: 0, may_repeat: false, unoffered: false, not_text: false }
+        Self { field, picks, past: 0, may_repeat: false, unoffered: false, not_text: false }
     }
 
     #[inline(always)]
     #[expect(clippy::cast_possible_truncation, reason = "see `Picks`")]
     pub(super) fn pick(&mut self, value: &str) {
-        match self.field.option(value) {
-            Some(option) => {
-                let bit = 1 << (option % 64);
-                if option < self.past {
-                    self.may_repeat |= self.seen & bit != 0;
-                } else {
-                    self.past = option + 1;
-                }
-                self.seen |= bit;
-                self.picks.push(option as u16);
-            }
-            None => self.unoffered = true,
+        let Some(option) = self.field.option(value) else { return self.unoffered = true };
+        if option >= self.past {
+            self.past = option + 1;
+        } else if !self.may_repeat {
+            self.may_repeat = self.picks.spilled() || self.picks.contains(&(option as u16));
         }
+        self.picks.push(option as u16);
     }
 
     /// The slot that stands in for the picks if they are refused.
@@ -68,21 +60,12 @@ impl<'p> Picker<'p> {
 }
 
 fn drop_repeats(picks: &mut Picks, options: usize) {
-    let sent = mem::take(picks);
-    if sent.spilled() {
-        let (mut sent, mut seen) = (sent.into_vec(), vec![0_u64; options.div_ceil(64)]);
-        sent.retain(|&pick| {
-            let (word, bit) = (&mut seen[usize::from(pick / 64)], 1 << (pick % 64));
-            mem::replace(word, *word | bit) & bit == 0
-        });
-        *picks = sent.into();
-    } else {
-        for pick in &sent {
-            if !picks.contains(pick) {
-                picks.push(*pick);
-            }
-        }
-    }
+    let (mut sent, mut seen) = (mem::take(picks).into_vec(), vec![0_u64; options.div_ceil(64)]);
+    sent.retain(|&pick| {
+        let (word, bit) = (&mut seen[usize::from(pick / 64)], 1 << (pick % 64));
+        mem::replace(word, *word | bit) & bit == 0
+    });
+    *picks = sent.into();
 }
 
 impl<'a> Receiver<'a> for &mut Picker<'_> {
