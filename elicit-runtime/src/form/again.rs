@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::field::Blank;
 use super::handle::Form;
 use super::read::Action;
-use super::sheet::Slot;
+use super::sheet::{Room, Sheet, Slot};
 use super::{Fault, Invalid, load};
 
 /// What a further attempt fills in: for each field, by its name, JSON text. `null` clears the field.
@@ -16,23 +16,22 @@ pub(crate) struct Filled(std::collections::BTreeMap<String, String>);
 impl<T> Form<T> {
     /// Adds to `filled` what was valid in a result that this form refused.
     pub(crate) fn keep_valid(&self, result: &str, invalid: &Invalid, filled: &mut Filled) {
-        self.descriptor.with_sheet(|sheet| {
-            let well_formed = matches!(invalid.fault(), None | Some(Fault::Check(_)));
-            if !well_formed || sheet.read_result(result.into()) != Ok(Action::Accept) {
-                return;
+        let mut room = Room::default();
+        let mut sheet = Sheet::new(&self.descriptor, &mut room);
+        let well_formed = matches!(invalid.fault(), None | Some(Fault::Check(_)));
+        if !well_formed || sheet.read_result(result.into()) != Ok(Action::Accept) {
+            return;
+        }
+        let mut failed = invalid.failures().iter().peekable();
+        for (slot, field) in sheet.slots.iter_mut().zip(self.fields()) {
+            let passed = failed.next_if(|failure| failure.field() == field.name()).is_none();
+            let nothing_to_clear = field.default.is_none()
+                && (matches!(slot, Slot::Blank) || matches!(slot, Slot::Picks(picks) if picks.is_empty()));
+            if passed && !nothing_to_clear {
+                let value = slot.take_value(field).unwrap_or(Value::Null);
+                filled.0.insert(field.name().to_owned(), value.to_string());
             }
-            let mut failed = invalid.failures().iter().peekable();
-            for (slot, field) in sheet.slots.iter_mut().zip(self.fields()) {
-                let passed = failed.next_if(|failure| failure.field() == field.name()).is_none();
-                let nothing_to_clear = field.default.is_none()
-                    && (matches!(slot, Slot::Blank)
-                        || matches!(slot, Slot::Picks(picks) if picks.is_empty()));
-                if passed && !nothing_to_clear {
-                    let value = slot.take_value(field).unwrap_or(Value::Null);
-                    filled.0.insert(field.name().to_owned(), value.to_string());
-                }
-            }
-        });
+        }
     }
 
     pub(crate) fn filled(&self, filled: &Filled) -> Self {

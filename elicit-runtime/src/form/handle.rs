@@ -12,7 +12,7 @@ use super::json::{Input, Json, Node};
 use super::literal::Suggestion;
 use super::read::Action;
 use super::revision::Revision;
-use super::sheet::Build;
+use super::sheet::{Build, Room, Sheet};
 use super::values::Values;
 use super::{load, render};
 
@@ -149,19 +149,24 @@ impl<T> Form<T> {
 
     /// Reads a client's result: `{"action": .., "content": ..}`.
     pub fn read<'a>(&self, result: impl Into<Input<'a>>) -> Result<Answer<T>, Invalid> {
-        self.descriptor.with_sheet(|sheet| match sheet.read_result(result.into())? {
-            Action::Accept => (self.build)(sheet).map(Answer::Accepted),
-            Action::Decline => Ok(Answer::Declined),
-            Action::Cancel => Ok(Answer::Cancelled),
-        })
+        let mut room = Room::default();
+        let mut sheet = Sheet::new(&self.descriptor, &mut room);
+        match sheet.read_result(result.into()) {
+            Ok(Action::Accept) => (self.build)(&mut sheet).map(Answer::Accepted),
+            Ok(Action::Decline) => Ok(Answer::Declined),
+            Ok(Action::Cancel) => Ok(Answer::Cancelled),
+            Err(invalid) => Err(invalid),
+        }
     }
 
     /// Reads the `content` of a result that you know to be an accept.
     pub fn read_content<'a>(&self, content: impl Into<Input<'a>>) -> Result<T, Invalid> {
-        self.descriptor.with_sheet(|sheet| {
-            sheet.read_content(content.into())?;
-            (self.build)(sheet)
-        })
+        let mut room = Room::default();
+        let mut sheet = Sheet::new(&self.descriptor, &mut room);
+        match sheet.read_content(content.into()) {
+            Ok(()) => (self.build)(&mut sheet),
+            Err(invalid) => Err(invalid),
+        }
     }
 
     /// Fills a field in advance, by its name on the wire.
@@ -191,10 +196,10 @@ impl<T> Form<T> {
 impl Form {
     /// Checks the `content` of an accept, and builds no values.
     pub fn check_content<'a>(&self, content: impl Into<Input<'a>>) -> Result<(), Invalid> {
-        self.descriptor.with_sheet(|sheet| {
-            sheet.read_content(content.into())?;
-            sheet.verdict()
-        })
+        let mut room = Room::default();
+        let mut sheet = Sheet::new(&self.descriptor, &mut room);
+        sheet.read_content(content.into())?;
+        sheet.verdict()
     }
 }
 

@@ -1,8 +1,8 @@
 //! An answer while it is read: one slot for each field, holding its checked value or its broken rule.
 #![expect(missing_docs, reason = "only generated code sees these")]
 
+use std::array;
 use std::mem::ManuallyDrop;
-use std::{array, iter};
 
 use super::descriptor::Descriptor;
 use super::field::{Blank, Field};
@@ -81,38 +81,34 @@ impl Strays<'_> {
     }
 }
 
-impl Descriptor {
-    /// Lends `work` an empty sheet, whose slots are on the stack for all but the longest forms.
-    #[inline]
-    pub(super) fn with_sheet<'a, T>(&'a self, work: impl FnOnce(&mut Sheet<'_, 'a>) -> T) -> T {
-        let (mut few, mut more, mut many);
-        let fields = &*self.fields;
-        let slots = match fields.len() {
-            count @ ..=16 => {
-                // Writes only the tags, where a repeated constant would clear the whole array.
-                few = ManuallyDrop::new(array::from_fn::<_, 16, _>(|_| Slot::Missing));
-                &mut few[..count]
-            }
-            count @ ..=128 => {
-                more = ManuallyDrop::new([const { Slot::Missing }; 128]);
-                &mut more[..count]
-            }
-            count => {
-                many = missing(count);
-                &mut many[..]
-            }
-        };
-        work(&mut Sheet {
-            form: self,
-            fields,
-            slots,
-            tally: Tally { budget: self.answer_limit, ..Tally::default() },
-        })
-    }
+/// Where a [`Sheet`] has its slots: on the stack, for all but the longest forms.
+#[derive(Default)]
+pub(super) struct Room<'a> {
+    few: Option<ManuallyDrop<[Slot<'a>; 16]>>,
+    more: Option<ManuallyDrop<[Slot<'a>; 128]>>,
+    many: Vec<Slot<'a>>,
 }
 
-fn missing<'a>(count: usize) -> Vec<Slot<'a>> {
-    iter::repeat_with(|| Slot::Missing).take(count).collect()
+impl<'s, 'a> Sheet<'s, 'a> {
+    pub(super) fn new(form: &'a Descriptor, room: &'s mut Room<'a>) -> Self {
+        fn missing<'a, const N: usize>() -> ManuallyDrop<[Slot<'a>; N]> {
+            ManuallyDrop::new(array::from_fn(|_| Slot::Missing))
+        }
+        let slots = match form.fields.len() {
+            count @ ..=16 => &mut room.few.insert(missing())[..count],
+            count @ ..=128 => &mut room.more.insert(missing())[..count],
+            count => {
+                room.many.resize_with(count, || Slot::Missing);
+                &mut room.many
+            }
+        };
+        Self {
+            form,
+            fields: &form.fields,
+            slots,
+            tally: Tally { budget: form.answer_limit, ..Tally::default() },
+        }
+    }
 }
 
 impl Drop for Sheet<'_, '_> {
