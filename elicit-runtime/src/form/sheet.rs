@@ -89,25 +89,31 @@ pub(super) struct Room<'a> {
     many: Vec<Slot<'a>>,
 }
 
+impl<'a> Room<'a> {
+    #[inline]
+    fn slots(&mut self, count: usize) -> &mut [Slot<'a>] {
+        if count <= 16 { &mut self.few.insert(missing())[..count] } else { self.more_slots(count) }
+    }
+
+    fn more_slots(&mut self, count: usize) -> &mut [Slot<'a>] {
+        if count <= 128 {
+            return &mut self.more.insert(missing())[..count];
+        }
+        self.many.resize_with(count, || Slot::Missing);
+        &mut self.many
+    }
+}
+
+#[inline]
+fn missing<'a, const N: usize>() -> ManuallyDrop<[Slot<'a>; N]> {
+    ManuallyDrop::new(array::from_fn(|_| Slot::Missing))
+}
+
 impl<'s, 'a> Sheet<'s, 'a> {
+    #[inline]
     pub(super) fn new(form: &'a Descriptor, room: &'s mut Room<'a>) -> Self {
-        fn missing<'a, const N: usize>() -> ManuallyDrop<[Slot<'a>; N]> {
-            ManuallyDrop::new(array::from_fn(|_| Slot::Missing))
-        }
-        let slots = match form.fields.len() {
-            count @ ..=16 => &mut room.few.insert(missing())[..count],
-            count @ ..=128 => &mut room.more.insert(missing())[..count],
-            count => {
-                room.many.resize_with(count, || Slot::Missing);
-                &mut room.many
-            }
-        };
-        Self {
-            form,
-            fields: &form.fields,
-            slots,
-            tally: Tally { budget: form.answer_limit, ..Tally::default() },
-        }
+        let tally = Tally { budget: form.answer_limit, ..Tally::default() };
+        Self { form, fields: &form.fields, slots: room.slots(form.fields.len()), tally }
     }
 }
 
