@@ -1,8 +1,9 @@
 //! An answer while it is read: one slot for each field, holding its checked value or its broken rule.
 #![expect(missing_docs, reason = "only generated code sees these")]
 
-use std::array;
 use std::mem::ManuallyDrop;
+
+use arrayvec::ArrayVec;
 
 use super::descriptor::Descriptor;
 use super::field::{Blank, Field};
@@ -84,36 +85,23 @@ impl Strays<'_> {
 /// Where a [`Sheet`] has its slots: on the stack, for all but the longest forms.
 #[derive(Default)]
 pub(super) struct Room<'a> {
-    few: Option<ManuallyDrop<[Slot<'a>; 16]>>,
-    more: Option<ManuallyDrop<[Slot<'a>; 128]>>,
-    many: Vec<Slot<'a>>,
-}
-
-impl<'a> Room<'a> {
-    #[inline]
-    fn slots(&mut self, count: usize) -> &mut [Slot<'a>] {
-        if count <= 16 { &mut self.few.insert(missing())[..count] } else { self.more_slots(count) }
-    }
-
-    fn more_slots(&mut self, count: usize) -> &mut [Slot<'a>] {
-        if count <= 128 {
-            return &mut self.more.insert(missing())[..count];
-        }
-        self.many.resize_with(count, || Slot::Missing);
-        &mut self.many
-    }
-}
-
-#[inline]
-fn missing<'a, const N: usize>() -> ManuallyDrop<[Slot<'a>; N]> {
-    ManuallyDrop::new(array::from_fn(|_| Slot::Missing))
+    stack: ManuallyDrop<ArrayVec<Slot<'a>, 128>>,
+    heap: Vec<Slot<'a>>,
 }
 
 impl<'s, 'a> Sheet<'s, 'a> {
     #[inline]
     pub(super) fn new(form: &'a Descriptor, room: &'s mut Room<'a>) -> Self {
-        let tally = Tally { budget: form.answer_limit, ..Tally::default() };
-        Self { form, fields: &form.fields, slots: room.slots(form.fields.len()), tally }
+        let fields = &*form.fields;
+        let missing = fields.iter().map(|_| Slot::Missing);
+        let slots = if fields.len() <= room.stack.capacity() {
+            room.stack.extend(missing);
+            room.stack.as_mut_slice()
+        } else {
+            room.heap.extend(missing);
+            room.heap.as_mut_slice()
+        };
+        Self { form, fields, slots, tally: Tally { budget: form.answer_limit, ..Tally::default() } }
     }
 }
 
