@@ -45,7 +45,8 @@ pub trait Client: Send + Sync {
         self.cancelled().now_or_never().is_some()
     }
 
-    /// Sends a request, before 2026-07-28, and gives its result as JSON text. Dropping the future should cancel the request.
+    /// Sends a request, before 2026-07-28, and gives its result as JSON text. Dropping the future
+    /// should cancel the request.
     fn request<'a>(
         &'a self,
         key: &'a str,

@@ -7,7 +7,7 @@ use crate::form::{Form, FormError, Memo, Revision};
 
 pub(super) type Digest = [u8; 32];
 
-/// The digest of a form's schema, made once for each form.
+/// The digest of a form's schema.
 pub(super) fn of_form<T>(form: &Form<T>) -> Result<Digest, FormError> {
     form.memo(Revision::V2026_07_28, Memo::Digest, |schema| {
         Hasher::new("elicit schema v1").question(&schema.into_value()).finish()

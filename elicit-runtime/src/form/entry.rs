@@ -17,6 +17,8 @@ use super::sheet::Slot;
 pub(super) struct Entry<'s, 'a> {
     pub field: &'a Field,
     pub slot: &'s mut Slot<'a>,
+    /// Longer text makes the answer too large, and is not looked at.
+    pub budget: usize,
 }
 
 impl<'a> Entry<'_, 'a> {
@@ -66,7 +68,9 @@ impl<'a> Receiver<'a> for Entry<'_, 'a> {
 
     #[inline(always)]
     fn text(self, text: &'a str) -> usize {
-        self.put_text(text, Slot::Text);
+        if text.len() <= self.budget {
+            self.put_text(text, Slot::Text);
+        }
         text.len() + 2
     }
 

@@ -36,7 +36,10 @@ impl<'p> Picker<'p> {
     #[inline(always)]
     #[expect(clippy::cast_possible_truncation, reason = "see `Picks`")]
     pub(super) fn pick(&mut self, value: &str) {
-        let Some(option) = self.field.option(value) else { return self.unoffered = true };
+        let Some(option) = self.field.option(value) else {
+            self.unoffered = true;
+            return;
+        };
         if option >= self.past {
             self.past = option + 1;
         } else if !self.may_repeat {

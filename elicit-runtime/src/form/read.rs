@@ -134,8 +134,9 @@ impl<'a> Tally<'a> {
         object: &mut A,
     ) -> Result<(), A::Error> {
         // A value that the parser refuses, such as `1e999`, is still blamed on its field.
-        let size =
-            object.next_value_seed(Parse(Entry { field, slot })).inspect_err(|_| slot.fail(Rule::Type))?;
+        let size = object
+            .next_value_seed(Parse(Entry { field, slot, budget: self.budget }))
+            .inspect_err(|_| slot.fail(Rule::Type))?;
         match slot {
             Slot::Boolean(_) | Slot::Number(_) | Slot::Text(_) | Slot::Pick(_) => self.passed += 1,
             _ => self.note(slot),
