@@ -50,7 +50,7 @@ async fn in_rounds(client: &mut Client, see: See<'_>) -> String {
     for (key, result) in &*RESULTS {
         let asked = client.questions().await;
         client.retry("sign_up", asked.request_state.as_deref(), key, result);
-        see(asked.input_requests.unwrap().remove(*key).unwrap());
+        asked.input_requests.unwrap().into_values().for_each(&mut *see);
     }
     client.text().await
 }

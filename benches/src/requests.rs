@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::race::{Races, Side};
+use crate::tools::PROFILE_MESSAGE;
 
 pub fn rmcp_request(message: &str, requested_schema: ElicitationSchema) -> ElicitRequest {
     let message = message.to_owned();
@@ -53,11 +54,11 @@ pub fn race_changed_request<T: Elicit + JsonSchema>(
 type Peer<'a> = (&'static str, &'a dyn Fn() -> ElicitationSchema);
 
 fn race<T>(races: &mut Races, shape: &str, form: impl Fn() -> Form<T>, peers: &[Peer<'_>]) {
-    const MESSAGE: &str = "Tell us about your team";
-    let ours = || to_request(&Request::form(MESSAGE, form()).unwrap(), Revision::V2026_07_28).unwrap();
+    let ours =
+        || to_request(&Request::form(PROFILE_MESSAGE, form()).unwrap(), Revision::V2026_07_28).unwrap();
     let mut sides = vec![Side::new("ours", ours)];
     for &(name, schema) in peers {
-        let peer = move || rmcp_request(MESSAGE, schema());
+        let peer = move || rmcp_request(PROFILE_MESSAGE, schema());
         assert_eq!(comparable(&ours()), comparable(&peer()), "{name} disagrees");
         sides.push(Side::new(name, peer));
     }

@@ -47,7 +47,7 @@ fn any_number_of_picks_keep_their_order_and_count_once() {
     let random = &mut fastrand::Rng::with_seed(2027);
     for options in [4, 64, 65, 1_024, 1_025, 50_000] {
         let form = Form::new([Field::multi_select("many", (0..options).map(|at| at.to_string()))]).unwrap();
-        // Options that are 64 apart look alike to the reader's first test for repeats.
+        // Options that are 64 apart have the same bit in different words of the set that finds repeats.
         for (count, step) in [(2, 1), (2, 64), (16, 1), (17, 64), (300, 1), (300, 64)] {
             let picks: Vec<_> =
                 (0..count).map(|_| (random.usize(..count) * step % options).to_string()).collect();

@@ -140,10 +140,9 @@ impl Run {
         }
     }
 
-    /// Moves the ledger's entries into the state for the next round.
     pub(super) fn next_state(&self) -> Result<State, staging::Error> {
         let (dialog, nonce) = (self.dialog()?.into(), Nonce::random()?.into());
-        let entries = std::mem::take(&mut self.ledger().entries);
+        let entries = self.ledger().entries.clone();
         Ok(State { dialog, nonce, deadline_ms: self.deadline_ms, expires_ms: 0, round: self.round, entries })
     }
 

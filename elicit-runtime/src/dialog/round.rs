@@ -90,7 +90,7 @@ impl Round {
             opened.round = opened.round.saturating_add(1);
             let worth_holding = take_responses(&mut opened.entries, &responses);
             if worth_holding && !Box::pin(self.hold(&opened)).await? && opened.round < self.dialogs.0.rounds {
-                return seal(&self.dialogs, self.binding, &mut opened, Vec::new()).await;
+                return seal(&self.dialogs, self.binding, opened, Vec::new()).await;
             }
             self.claim(&opened).await?;
             state = Some(opened);
@@ -106,12 +106,7 @@ impl Round {
             Ok(output) => Ok(Outcome::Done { output, asked: run.ledger().has_asked() }),
             Err(_) if run.client.is_cancelled() => Err(CANCELLED),
             Err(requests) => match run.next_state() {
-                Ok(mut state) => {
-                    let sealed = seal(&run.dialogs, self.binding, &mut state, requests).await;
-                    // If that failed, `tidy` needs their links.
-                    run.ledger().entries = state.entries;
-                    sealed
-                }
+                Ok(state) => seal(&run.dialogs, self.binding, state, requests).await,
                 Err(_) => Err(STORE_FAULT),
             },
         };
@@ -231,7 +226,7 @@ async fn context(dialogs: &Dialogs, binding: Option<Digest>) -> Result<[u8; 64],
 async fn seal<T>(
     dialogs: &Dialogs,
     binding: Option<Digest>,
-    state: &mut State,
+    mut state: State,
     requests: Vec<(String, Request<()>)>,
 ) -> Result<Outcome<T>, WireError> {
     // A pending record may be approved at its last second, and then lives for another TTL.
@@ -240,7 +235,7 @@ async fn seal<T>(
     state.expires_ms = dialogs.store().now().saturating_add(millis(life)).min(state.deadline_ms);
 
     let context = context(dialogs, binding).await?;
-    let bytes = postcard::to_extend(state, Vec::with_capacity(512)).map_err(|_| STORE_FAULT)?;
+    let bytes = postcard::to_extend(&state, Vec::with_capacity(512)).map_err(|_| STORE_FAULT)?;
     match dialogs.key_ring().and_then(|keys| keys.seal(&context, &bytes)) {
         Ok(state) => Ok(Outcome::InputRequired { requests, state }),
         Err(seal::Error::TooLarge) => Err(TOO_LARGE),

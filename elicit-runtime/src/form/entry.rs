@@ -12,6 +12,7 @@ use super::parse::{Parse, Receiver, gather};
 use super::picker::{Picker, Picks};
 use super::rules::{Kind, Rule};
 use super::sheet::Slot;
+use super::size;
 
 /// A field, and its slot, which is still [`Slot::Missing`].
 pub(super) struct Entry<'s, 'a> {
@@ -71,7 +72,7 @@ impl<'a> Receiver<'a> for Entry<'_, 'a> {
         if text.len() <= self.budget {
             self.put_text(text, Slot::Text);
         }
-        text.len() + 2
+        size::text(text)
     }
 
     #[inline(always)]
@@ -83,14 +84,14 @@ impl<'a> Receiver<'a> for Entry<'_, 'a> {
             }
             _ => self.slot.fail(Rule::Type),
         }
-        1
+        size::NUMBER
     }
 
     #[inline(always)]
     fn boolean(self, value: bool) -> usize {
         let checked = if self.field.rules.kind == Kind::Boolean { Ok(value) } else { Err(Rule::Type) };
         self.put(checked, Slot::Boolean);
-        4
+        size::WORD
     }
 
     #[inline(never)]
@@ -102,7 +103,7 @@ impl<'a> Receiver<'a> for Entry<'_, 'a> {
         let Slot::Picks(picks) = self.slot else { return gather(list).map(|node| self.node(node)) };
         let (mut picker, mut size) = (Picker::new(self.field, picks, list.size_hint().unwrap_or(0)), 0);
         while let Some(item) = list.next_element_seed(Parse(&mut picker))? {
-            size += item + 1;
+            size += size::item(item);
         }
         if let Some(refusal) = picker.finish() {
             *self.slot = refusal;

@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Number, Value};
 
 use super::index::Index;
+use super::size;
 use super::walk::Walk;
 
 /// JSON to read: text, or a parsed value. `&str`, `&String` and `&Value` convert to it.
@@ -161,17 +162,17 @@ impl<'a> Node<'a> {
     #[inline]
     pub(super) fn size(&self) -> usize {
         match self {
-            Self::Null | Self::Boolean(_) => 4,
-            Self::Number(_) => 1,
-            Self::Text(text) => text.len() + 2,
+            Self::Null | Self::Boolean(_) => size::WORD,
+            Self::Number(_) => size::NUMBER,
+            Self::Text(text) => size::text(text),
             Self::List(_) | Self::Object(_) => self.container_size(),
         }
     }
 
     fn container_size(&self) -> usize {
         match self {
-            Self::List(items) => items.iter().map(|item| item.size() + 1).sum(),
-            Self::Object(members) => members.iter().map(|(key, node)| key.len() + 4 + node.size()).sum(),
+            Self::List(items) => items.iter().map(|item| size::item(item.size())).sum(),
+            Self::Object(members) => members.iter().map(|(key, node)| size::member(key, node.size())).sum(),
             _ => 0,
         }
     }

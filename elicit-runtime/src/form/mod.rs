@@ -36,6 +36,7 @@ mod parse;
 mod picker;
 mod read;
 pub(crate) mod sheet;
+mod size;
 pub(crate) mod types;
 mod values;
 mod walk;

@@ -9,6 +9,7 @@ use super::json::Node;
 use super::parse::Receiver;
 use super::rules::Rule;
 use super::sheet::Slot;
+use super::size;
 
 /// Positions among a field's options, of which there are fewer than 65,536.
 pub(super) type Picks = SmallVec<[u16; 16]>;
@@ -87,6 +88,6 @@ impl<'a> Receiver<'a> for &mut Picker<'_> {
     #[inline(always)]
     fn text(self, value: &'a str) -> usize {
         self.pick(value);
-        value.len() + 2
+        size::text(value)
     }
 }

@@ -13,6 +13,7 @@ use super::json::{Input, Node};
 use super::parse::{Keep, Key, Parse, marks_a_number};
 use super::rules::Rule;
 use super::sheet::{Sheet, Slot, Tally};
+use super::size;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Action {
@@ -41,7 +42,7 @@ impl<'a> Sheet<'_, 'a> {
         read: serde_json::Result<T>,
         accepted: impl Fn(&T) -> bool,
     ) -> Result<T, Invalid> {
-        let value = read.map_err(|error| self.explain(error))?;
+        let value = read.map_err(|error| self.explain(&error))?;
         if self.tally.strays.as_ref().is_some_and(|strays| strays.repeat_a_key()) {
             self.tally.fault = Some(Fault::RepeatedKey);
         }
@@ -57,8 +58,7 @@ impl<'a> Sheet<'_, 'a> {
 
     /// Drops the parser's error, whose message may quote the input.
     #[cold]
-    #[expect(clippy::needless_pass_by_value)]
-    fn explain(&self, error: serde_json::Error) -> Invalid {
+    fn explain(&self, error: &serde_json::Error) -> Invalid {
         let syntax = Fault::Syntax { line: error.line(), column: error.column() };
         if self.tally.overspent {
             Fault::TooLarge(self.form.answer_limit).into()
@@ -109,7 +109,7 @@ impl<'a> Tally<'a> {
     /// Counts a member, whose value has this [size](Node::size).
     #[inline]
     fn spend<E: de::Error>(&mut self, key: &str, size: usize) -> Result<(), E> {
-        self.budget = self.budget.checked_sub(key.len() + 4 + size).ok_or_else(|| self.too_large())?;
+        self.budget = self.budget.checked_sub(size::member(key, size)).ok_or_else(|| self.too_large())?;
         Ok(())
     }
 
