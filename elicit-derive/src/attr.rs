@@ -54,6 +54,8 @@ const ATTRIBUTES: &[(&str, Takes, &str, &[Place])] = &[
     ("min_length", Takes::Number, "1", &[Field, Newtype]),
     ("max_length", Takes::Number, "80", &[Field, Newtype]),
     ("format", Takes::Text, "\"email\"", &[Field, Newtype]),
+    ("multiline", Takes::Nothing, "", &[Field, Newtype]),
+    ("keep_spaces", Takes::Nothing, "", &[Field, Newtype]),
     ("min", Takes::Number, "1", &[Field, Newtype]),
     ("max", Takes::Number, "12", &[Field, Newtype]),
     ("min_items", Takes::Number, "1", &[Field, Newtype]),

@@ -30,6 +30,7 @@
 
 #[cfg(feature = "dialog")]
 pub mod dialog;
+#[cfg_attr(not(feature = "pages"), allow(dead_code, reason = "the modules above use the rest"))]
 pub mod form;
 #[cfg(feature = "pages")]
 pub mod pages;

@@ -33,7 +33,7 @@ pub(super) fn expand(item: &Item<'_>, fields: &[Member<'_, &Type>]) -> TokenStre
     });
     let value = quote!(Self { #(#idents: #values,)* #(#defaults,)* });
     let value = match item.attrs.expr("check").map(check) {
-        Some(check) => quote!(__elicit::Sheet::check_whole(#value, #check)),
+        Some(check) => quote!(__sheet.check_whole(#value, #check)),
         None => quote!(__elicit::Ok(#value)),
     };
     let entry = entry(item, |method| {

@@ -3,7 +3,8 @@
 use serde_json::{Map, Value};
 use sha2::{Digest as _, Sha256};
 
-use crate::form::{Form, FormError, Memo, Revision};
+use super::schema_cache::Memo;
+use crate::form::{Form, FormError, Revision};
 
 pub(super) type Digest = [u8; 32];
 

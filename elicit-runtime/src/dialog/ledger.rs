@@ -2,8 +2,8 @@
 
 use super::digest::Digest;
 use super::halt::Halt;
+use super::refill::Filled;
 use super::state::{Entries, Entry, Link, Reply};
-use crate::form::again::Filled;
 use crate::protocol::Request;
 
 const MOST_CHANGES: u8 = 2;

@@ -14,9 +14,12 @@ mod form_question;
 mod halt;
 mod ledger;
 mod link_question;
+pub(crate) mod refill;
 mod round;
+pub(crate) mod schema_cache;
 mod settings;
 mod state;
+mod stored_form;
 
 pub use ask::{Ask, Needs};
 pub use halt::{Halt, Unsupported};

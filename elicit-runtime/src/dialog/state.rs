@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::digest::Digest;
 use super::halt::Halt;
+use super::refill::Filled;
 use crate::form::Fault;
-use crate::form::again::Filled;
 use crate::staging;
 
 #[derive(Serialize, Deserialize)]

@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::marker::PhantomData;
 
 pub use super::derived::{Cache, Derived};
-use super::descriptor::check_option_count;
+use super::descriptor::{check_layout, check_option_count};
 use super::field::{Blank, Choice, Field};
 use super::flaw::Flaw;
 use super::format::Format;
@@ -53,6 +53,8 @@ pub enum Attribute {
     Min(Constant),
     Max(Constant),
     Default(Constant),
+    Multiline,
+    KeepSpaces,
     Options,
     Check,
     NotSecret,
@@ -79,6 +81,12 @@ pub const fn with(mut shape: Shape, attribute: Attribute) -> Shape {
         Attribute::Title(title) => return Shape { title: Some(title), ..shape },
         Attribute::Description(text) => return Shape { description: Some(text), ..shape },
         Attribute::Default(value) => return Shape { default: Some(value), ..shape },
+        Attribute::Multiline | Attribute::KeepSpaces => {
+            shape.multiline |= matches!(attribute, Attribute::Multiline);
+            shape.keep_spaces |= matches!(attribute, Attribute::KeepSpaces);
+            require(&shape, check_layout(&shape.rules, shape.multiline, shape.keep_spaces));
+            return shape;
+        }
         Attribute::Check => return Shape { uncheckable: true, ..shape },
         Attribute::NotSecret if matches!(shape.secrecy, Secrecy::Type) => return shape,
         Attribute::NotSecret => return Shape { secrecy: Secrecy::None, ..shape },
@@ -100,6 +108,7 @@ pub const fn with(mut shape: Shape, attribute: Attribute) -> Shape {
         Err(flaw) => Err(flaw),
     };
     require(&shape, verdict);
+    require(&shape, check_layout(&shape.rules, shape.multiline, shape.keep_spaces));
     if !shape.options.is_empty() {
         require(&shape, check_option_count(shape.options.len(), shape.rules.fewest));
     }
@@ -159,7 +168,7 @@ pub const fn field(shape: Shape, name: &'static str, ident: &'static str) -> Fie
     let secret = !matches!(shape.secrecy, Secrecy::None);
     let field = Field {
         name: Cow::Borrowed(name),
-        ident: Some(ident),
+        ident: Some(Cow::Borrowed(ident)),
         title: borrowed(shape.title),
         description: borrowed(shape.description),
         rules: shape.rules,
@@ -181,6 +190,9 @@ pub const fn field(shape: Shape, name: &'static str, ident: &'static str) -> Fie
         live: shape.live,
         enum_names: false,
         parsed: shape.parsed,
+        multiline: shape.multiline,
+        keep_spaces: shape.keep_spaces,
+        own_text: false,
         secret: Some(secret),
         flaw: None,
     };

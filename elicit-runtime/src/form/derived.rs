@@ -34,11 +34,14 @@ impl Cache {
 
     /// The body of `Elicit::form`.
     pub fn form<T: Derived>(&'static self) -> Form<T> {
-        Form::derived(self.get(T::fields::<()>()), T::build)
+        Form {
+            verify: Some(|sheet| T::build(sheet).map(drop)),
+            ..Form::derived(self.get(T::fields::<()>()), T::build)
+        }
     }
 
     /// The body of `ElicitPage::page`.
     pub fn page<T: Derived>(&'static self) -> PageForm<T> {
-        PageForm { form: self.form(), check: |sheet| T::build(sheet).map(drop) }
+        PageForm { form: self.form() }
     }
 }

@@ -11,32 +11,34 @@ use super::json::Json;
 use super::literal::Literal;
 use super::render;
 use super::revision::Revision;
-use super::rules::Rule;
+use super::rules::{Kind, Rule, Rules};
 use super::secret::looks_secret;
 
 const DEFAULT_ANSWER_LIMIT: usize = 1 << 20;
 
 #[derive(Clone)]
-pub(super) struct Descriptor {
-    pub(super) fields: Vec<Field>,
+pub(crate) struct Descriptor {
+    pub(crate) fields: Vec<Field>,
     names: Index,
-    pub(super) answer_limit: usize,
+    pub(crate) answer_limit: usize,
     /// The form was loaded or built in code, so no Rust type stands behind its options.
-    pub(super) untyped: bool,
+    pub(crate) untyped: bool,
+    /// An answer may hold no other keys than the fields.
+    pub(crate) closed: bool,
     /// For 2025-06-18, and for the revisions since.
     schemas: [Rendered; 2],
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Rendered {
+pub(crate) struct Rendered {
     schema: OnceCell<Json>,
-    #[cfg(feature = "dialog")]
-    pub memos: super::memo::Memos,
+    /// Whatever a caller has made from the schema. It goes when the form changes.
+    pub attached: OnceCell<std::sync::Arc<dyn std::any::Any + Send + Sync>>,
 }
 
 impl Descriptor {
     /// The compiler has checked these fields.
-    pub(super) fn derived(fields: &'static [Field]) -> Self {
+    pub(crate) fn derived(fields: &[Field]) -> Self {
         let indexed = |field: &Field| Field {
             index: Index::new(&field.options, Choice::value).unwrap_or(Index::NONE),
             ..field.clone()
@@ -46,11 +48,12 @@ impl Descriptor {
             names: Index::new(fields, Field::name).unwrap_or(Index::NONE),
             answer_limit: DEFAULT_ANSWER_LIMIT,
             untyped: false,
+            closed: false,
             schemas: Default::default(),
         }
     }
 
-    pub(super) fn checked(mut fields: Vec<Field>) -> Result<Self, FormError> {
+    pub(crate) fn checked(mut fields: Vec<Field>) -> Result<Self, FormError> {
         if fields.len() > MAX_FIELDS {
             return Err(Flaw::TooManyFields.into());
         }
@@ -63,11 +66,11 @@ impl Descriptor {
     }
 
     #[inline]
-    pub(super) fn position(&self, name: &str) -> Option<usize> {
+    pub(crate) fn position(&self, name: &str) -> Option<usize> {
         self.names.find(&self.fields, Field::name, name)
     }
 
-    pub(super) fn suggest(&mut self, name: &str, value: Literal) -> Result<(), FormError> {
+    pub(crate) fn suggest(&mut self, name: &str, value: Literal) -> Result<(), FormError> {
         let at = self.position(name).ok_or_else(|| Flaw::UnknownField.in_field(name))?;
         check_default(&self.fields[at], &value).map_err(|flaw| flaw.in_field(name))?;
         self.show(at, Some(value));
@@ -75,7 +78,7 @@ impl Descriptor {
     }
 
     /// Changes what a field is filled with. A default that is no longer shown no longer stands in.
-    pub(super) fn show(&mut self, at: usize, value: Option<Literal>) {
+    pub(crate) fn show(&mut self, at: usize, value: Option<Literal>) {
         let field = &mut self.fields[at];
         let same = match (&field.default, &value) {
             (Some(Literal::Number(a)), Some(Literal::Number(b))) => {
@@ -91,7 +94,7 @@ impl Descriptor {
         self.schemas = Default::default();
     }
 
-    pub(super) fn offer(&mut self, name: &str, options: Cow<'static, [Choice]>) -> Result<(), FormError> {
+    pub(crate) fn offer(&mut self, name: &str, options: Cow<'static, [Choice]>) -> Result<(), FormError> {
         let at = self.position(name).ok_or_else(|| Flaw::UnknownField.in_field(name))?;
         let field = &mut self.fields[at];
         if !(field.live || self.untyped && field.has_options()) {
@@ -103,11 +106,17 @@ impl Descriptor {
         Ok(())
     }
 
-    pub(super) fn rendered(&self, revision: Revision) -> &Rendered {
+    /// The fields, for a change that keeps their names and their options' values.
+    pub(crate) fn fields_mut(&mut self) -> &mut [Field] {
+        self.schemas = Default::default();
+        &mut self.fields
+    }
+
+    pub(crate) fn rendered(&self, revision: Revision) -> &Rendered {
         &self.schemas[usize::from(revision > Revision::V2025_06_18)]
     }
 
-    pub(super) fn schema(&self, revision: Revision) -> Result<&Json, FormError> {
+    pub(crate) fn schema(&self, revision: Revision) -> Result<&Json, FormError> {
         self.rendered(revision).schema.get_or_try_init(|| render::schema(&self.fields, revision).map(Json))
     }
 }
@@ -117,6 +126,7 @@ fn check(field: &mut Field) -> Result<(), Flaw> {
     if let Some(flaw) = field.flaw {
         return Err(flaw);
     }
+    check_layout(&field.rules, field.multiline, field.keep_spaces)?;
     let mut names = [Some(&field.name), field.title.as_ref()].into_iter().flatten();
     if field.secret.is_none() && names.any(|name| looks_secret(name, field.kind())) {
         return Err(Flaw::SecretName);
@@ -128,7 +138,16 @@ fn check(field: &mut Field) -> Result<(), Flaw> {
     field.default.as_ref().map_or(Ok(()), |default| check_default(field, default))
 }
 
-pub(super) const fn check_option_count(options: usize, fewest_picks: u32) -> Result<(), Flaw> {
+pub(crate) const fn check_layout(rules: &Rules, multiline: bool, keep_spaces: bool) -> Result<(), Flaw> {
+    match rules {
+        Rules { kind: Kind::Text, format: None, .. } => Ok(()),
+        _ if multiline => Err(Flaw::MultilineMisplaced),
+        _ if keep_spaces => Err(Flaw::KeepSpacesMisplaced),
+        _ => Ok(()),
+    }
+}
+
+pub(crate) const fn check_option_count(options: usize, fewest_picks: u32) -> Result<(), Flaw> {
     match options {
         0 => Err(Flaw::NoOptions),
         _ if options > MAX_OPTIONS => Err(Flaw::TooManyOptions),

@@ -15,7 +15,7 @@ use super::sheet::Slot;
 use super::size;
 
 /// A field, and its slot, which is still [`Slot::Missing`].
-pub(super) struct Entry<'s, 'a> {
+pub(crate) struct Entry<'s, 'a> {
     pub field: &'a Field,
     pub slot: &'s mut Slot<'a>,
     /// Longer text makes the answer too large, and is not looked at.

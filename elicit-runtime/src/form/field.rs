@@ -14,10 +14,10 @@ use super::words::readable;
 /// One option of a select or a multi-select. A value converts to it, and so does a `(value, title)` pair.
 #[derive(Clone, Debug)]
 pub struct Choice {
-    pub(super) value: Text,
-    pub(super) title: Option<Text>,
+    pub(crate) value: Text,
+    pub(crate) title: Option<Text>,
     /// The variant's name in Rust.
-    pub(super) ident: Option<&'static str>,
+    pub(crate) ident: Option<&'static str>,
 }
 
 impl Choice {
@@ -63,8 +63,7 @@ impl<V: Into<String>, T: Into<String>> From<(V, T)> for Choice {
 
 /// What becomes of a field that was left blank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "dialog", derive(serde::Serialize, serde::Deserialize))]
-pub(super) enum Blank {
+pub(crate) enum Blank {
     Refused,
     Absent,
     Default,
@@ -78,32 +77,37 @@ pub(super) enum Blank {
 /// fit is reported by [`Form::new`](super::Form::new).
 #[derive(Clone)]
 #[must_use]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct Field {
-    pub(super) name: Text,
+    pub(crate) name: Text,
     /// The field's name in Rust, which makes the better title.
-    pub(super) ident: Option<&'static str>,
-    pub(super) title: Option<Text>,
-    pub(super) description: Option<Text>,
-    pub(super) rules: Rules,
-    pub(super) blank: Blank,
+    pub(crate) ident: Option<Text>,
+    pub(crate) title: Option<Text>,
+    pub(crate) description: Option<Text>,
+    pub(crate) rules: Rules,
+    pub(crate) blank: Blank,
     /// Shown in advance. It stands in for a blank only under [`Blank::Default`].
-    pub(super) default: Option<Literal>,
-    pub(super) options: Cow<'static, [Choice]>,
+    pub(crate) default: Option<Literal>,
+    pub(crate) options: Cow<'static, [Choice]>,
     /// Finds an option. It is built with the form.
-    pub(super) index: Index,
+    pub(crate) index: Index,
     /// The options are offered at run time.
-    pub(super) live: bool,
+    pub(crate) live: bool,
     /// The options came with `enumNames`, and go out that way.
-    pub(super) enum_names: bool,
+    pub(crate) enum_names: bool,
     /// The text becomes a value of another type, so it is not free text.
-    pub(super) parsed: bool,
+    pub(crate) parsed: bool,
+    pub(crate) multiline: bool,
+    pub(crate) keep_spaces: bool,
+    /// The next field is a box for the person's own text, which stands in for an option.
+    pub(crate) own_text: bool,
     /// `Some(true)` only on a page, and `None` until the names have been judged.
-    pub(super) secret: Option<bool>,
-    pub(super) flaw: Option<Flaw>,
+    pub(crate) secret: Option<bool>,
+    pub(crate) flaw: Option<Flaw>,
 }
 
 impl Field {
-    pub(super) fn new(name: impl Into<String>, kind: Kind) -> Self {
+    pub(crate) fn new(name: impl Into<String>, kind: Kind) -> Self {
         Self {
             name: name.into().into(),
             ident: None,
@@ -117,6 +121,9 @@ impl Field {
             live: false,
             enum_names: false,
             parsed: false,
+            multiline: false,
+            keep_spaces: false,
+            own_text: false,
             secret: None,
             flaw: None,
         }
@@ -177,6 +184,11 @@ impl Field {
         Self { secret: Some(false), ..self }
     }
 
+    /// Gives text a box of several lines on a page. MCP has no way to tell a client.
+    pub fn multiline(self) -> Self {
+        Self { multiline: true, ..self }
+    }
+
     /// Sets the format of text.
     pub fn formatted(self, format: Format) -> Self {
         self.narrow(Constraint::Format(format))
@@ -230,7 +242,7 @@ impl Field {
     pub fn title(&self) -> Cow<'_, str> {
         match &self.title {
             Some(title) => Cow::Borrowed(title),
-            None => readable(self.ident.unwrap_or(&self.name)).into(),
+            None => readable(self.ident.as_ref().unwrap_or(&self.name)).into(),
         }
     }
 
@@ -269,6 +281,48 @@ impl Field {
         super::render::default(self).map(super::json::Node::into_value)
     }
 
+    /// The bounds on the field's value.
+    pub fn limits(&self) -> Limits {
+        let rules = &self.rules;
+        let fewest = |kind| (rules.kind == kind && rules.fewest > 0).then_some(rules.fewest);
+        let most = |kind| (rules.kind == kind && rules.most < u32::MAX).then_some(rules.most);
+        let limit = |value, stated, exclusive| {
+            matches!(rules.kind, Kind::Integer | Kind::Number).then(|| Limit {
+                value: Bound(rules.shown(value)),
+                stated,
+                exclusive,
+            })
+        };
+        Limits {
+            min_length: fewest(Kind::Text),
+            max_length: most(Kind::Text),
+            min_items: fewest(Kind::MultiSelect),
+            max_items: most(Kind::MultiSelect),
+            min: limit(rules.min, rules.min_stated, rules.min_exclusive),
+            max: limit(rules.max, rules.max_stated, rules.max_exclusive),
+        }
+    }
+
+    /// Whether there is anything to show. A select that was offered no options is left out.
+    pub fn is_shown(&self) -> bool {
+        !(self.has_options() && self.options.is_empty())
+    }
+
+    /// Whether the text may have several lines.
+    pub fn is_multiline(&self) -> bool {
+        self.multiline
+    }
+
+    /// Whether the spaces around a secret belong to it.
+    pub fn keeps_spaces(&self) -> bool {
+        self.keep_spaces
+    }
+
+    /// Whether the field holds a secret, which only a page form's can.
+    pub(crate) fn is_secret(&self) -> bool {
+        self.secret == Some(true)
+    }
+
     /// Whether any text could be the answer, be it empty or with spaces at its ends.
     pub(crate) fn is_free_text(&self) -> bool {
         self.rules.kind == Kind::Text && self.rules.format.is_none() && !self.parsed
@@ -276,17 +330,47 @@ impl Field {
 
     /// The position of the option with this value.
     #[inline(always)]
-    pub(super) fn option(&self, value: &str) -> Option<usize> {
+    pub(crate) fn option(&self, value: &str) -> Option<usize> {
         self.index.find(&self.options, Choice::value, value)
     }
 
-    pub(super) fn has_options(&self) -> bool {
+    pub(crate) fn has_options(&self) -> bool {
         matches!(self.rules.kind, Kind::Select | Kind::MultiSelect)
     }
 }
 
+/// The bounds on a field's value. One that the field lacks is `None`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The fewest code points of text.
+    pub min_length: Option<u32>,
+    /// The most code points of text.
+    pub max_length: Option<u32>,
+    /// The fewest picks of a multi-select.
+    pub min_items: Option<u32>,
+    /// The most picks of a multi-select.
+    pub max_items: Option<u32>,
+    /// The lower end of a number's range. Every number has one.
+    pub min: Option<Limit>,
+    /// The upper end of a number's range. Every number has one.
+    pub max: Option<Limit>,
+}
+
+/// One end of a number's range.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Limit {
+    /// The number at this end.
+    pub value: Bound,
+    /// Whether the form's author set it. Otherwise it is the type's own, such as 255 for `u8`.
+    pub stated: bool,
+    /// Whether the number itself is out of range.
+    pub exclusive: bool,
+}
+
 /// Stops one past the limit, so that an endless source is refused too.
-pub(super) fn collect(options: impl IntoIterator<Item: Into<Choice>>) -> Cow<'static, [Choice]> {
+pub(crate) fn collect(options: impl IntoIterator<Item: Into<Choice>>) -> Cow<'static, [Choice]> {
     options.into_iter().take(super::MAX_OPTIONS + 1).map(Into::into).collect()
 }
 

@@ -23,7 +23,7 @@ macro_rules! flaws {
         }
 
         impl Flaw {
-            pub(super) const fn message(self) -> &'static str {
+            pub(crate) const fn message(self) -> &'static str {
                 match self {
                     $(Self::$name => $message,)*
                     Self::Default(rule) => broken_default(rule),
@@ -39,6 +39,8 @@ flaws! {
     RangeMisplaced: "`min` and `max` are for numbers; use `min_length` and `max_length` for text, or `min_items` and `max_items` for a multi-select",
     ConstrainedSelect: "a select's options are its only valid answers; remove this constraint",
     FormatMisplaced: "only text has a format; remove `format`",
+    MultilineMisplaced: "only text with no format can have several lines; remove `multiline`",
+    KeepSpacesMisplaced: "only text with no format can keep the spaces around it; remove `keep_spaces`",
     OptionsMisplaced: "only a plain `String` or `Vec<String>` marked `options` takes its options at run time",
     UnknownFormat: "unknown format; use \"email\", \"uri\", \"date\" or \"date-time\"",
     SecondFormat: "the field's type already has another format; remove `format`",
@@ -77,6 +79,7 @@ const fn broken_default(rule: Rule) -> &'static str {
         Rule::Min => "the default is below the field's minimum; raise it or lower the minimum",
         Rule::Max => "the default is above the field's maximum; lower it or raise the maximum",
         Rule::NonZero => "the default is zero, which the field's type cannot hold; use another number",
+        Rule::Const(_) => "the default is not the field's `const`; correct it",
         Rule::Inexact => "the default is too large to be exact as a float; write it as an integer",
         Rule::Option => "the default is not one of the field's options; use one that is offered",
         Rule::MinItems => "the default picks fewer options than the field requires; add some",
@@ -112,17 +115,17 @@ impl FormError {
         Self { keyword: Some(keyword.to_owned()), ..flaw.into() }
     }
 
-    pub(super) fn syntax(error: &serde_json::Error) -> Self {
+    pub(crate) fn syntax(error: &serde_json::Error) -> Self {
         Self { position: Some((error.line(), error.column())), ..Flaw::Syntax.into() }
     }
 
-    pub(super) fn in_field(self, field: &str) -> Self {
+    pub(crate) fn in_field(self, field: &str) -> Self {
         Self { field: Some(field.to_owned()), ..self }
     }
 }
 
 impl Flaw {
-    pub(super) fn in_field(self, field: &str) -> FormError {
+    pub(crate) fn in_field(self, field: &str) -> FormError {
         FormError::from(self).in_field(field)
     }
 }
@@ -168,7 +171,7 @@ fn expected(keyword: &str) -> &'static str {
 }
 
 /// A name in a message: short, and harmless to a terminal or a log.
-pub(super) struct Quoted<'a>(pub &'a str);
+pub(crate) struct Quoted<'a>(pub &'a str);
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

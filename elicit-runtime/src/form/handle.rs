@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::descriptor::Descriptor;
 use super::field::{self, Choice, Field};
 use super::flaw::{FormError, MAX_FIELDS};
-use super::invalid::Invalid;
+use super::invalid::{Invalid, Objection};
 use super::json::{Input, Json, Node};
 use super::literal::Suggestion;
 use super::read::Action;
@@ -63,18 +63,37 @@ impl<T> fmt::Debug for Answer<T> {
 /// A form whose answers become a `T`: a derived struct, or [`Values`]. Cloning it is cheap.
 #[must_use]
 pub struct Form<T = Values> {
-    pub(super) descriptor: Shared,
-    pub(super) build: Build<T>,
+    pub(crate) descriptor: Shared,
+    pub(crate) build: Build<T>,
+    /// Runs a derived struct's own checks and parsers, for code that does not know `T`.
+    pub(crate) verify: Option<Build<()>>,
+    pub(crate) added: Option<Added<T>>,
+}
+
+/// Runs all of a form's code on a sheet, and keeps no value.
+pub(crate) type Verify = dyn Fn(&mut Sheet<'_, '_>) -> Result<(), Invalid> + Send + Sync;
+type AddedBuild<T> = dyn Fn(&mut Sheet<'_, '_>) -> Result<T, Invalid> + Send + Sync;
+
+/// What stands in for `build` and `verify` once [`Form::check`] has added a rule.
+pub(crate) struct Added<T> {
+    pub build: Arc<AddedBuild<T>>,
+    pub verify: Arc<Verify>,
+}
+
+impl<T> Clone for Added<T> {
+    fn clone(&self) -> Self {
+        Self { build: self.build.clone(), verify: self.verify.clone() }
+    }
 }
 
 #[derive(Clone)]
-pub(super) enum Shared {
+pub(crate) enum Shared {
     Derived(&'static Descriptor),
     Owned(Arc<Descriptor>),
 }
 
 impl Shared {
-    pub(super) fn to_mut(&mut self) -> &mut Descriptor {
+    pub(crate) fn to_mut(&mut self) -> &mut Descriptor {
         match self {
             Self::Owned(descriptor) => Arc::make_mut(descriptor),
             Self::Derived(descriptor) => {
@@ -120,14 +139,41 @@ impl Form {
         load::descriptor(schema, secret).map(Self::untyped)
     }
 
-    fn untyped(descriptor: Descriptor) -> Self {
-        Self { descriptor: Shared::Owned(Arc::new(descriptor)), build: Values::build }
+    pub(crate) fn untyped(descriptor: Descriptor) -> Self {
+        Self::with(Shared::Owned(Arc::new(descriptor)), Values::build)
     }
 }
 
 impl<T> Form<T> {
-    pub(super) fn derived(descriptor: &'static Descriptor, build: Build<T>) -> Self {
-        Self { descriptor: Shared::Derived(descriptor), build }
+    pub(crate) fn derived(descriptor: &'static Descriptor, build: Build<T>) -> Self {
+        Self::with(Shared::Derived(descriptor), build)
+    }
+
+    pub(crate) fn with(descriptor: Shared, build: Build<T>) -> Self {
+        Self { descriptor, build, verify: None, added: None }
+    }
+
+    fn finish(&self, sheet: &mut Sheet<'_, '_>) -> Result<T, Invalid> {
+        match &self.added {
+            Some(added) => (added.build)(sheet),
+            None => (self.build)(sheet),
+        }
+    }
+
+    /// Adds a rule for this asking. It runs on the server, once every field and every earlier rule has passed.
+    ///
+    /// It refuses with a `&'static str`, or with an [`Objection`] that marks a field.
+    pub fn check<E: Into<Objection>>(self, rule: impl Fn(&T) -> Result<(), E> + Send + Sync + 'static) -> Self
+    where
+        T: 'static,
+    {
+        let earlier = self.added.map_or_else(|| Arc::new(self.build) as _, |added| added.build);
+        let build: Arc<AddedBuild<T>> = Arc::new(move |sheet| {
+            let value = earlier(sheet)?;
+            rule(&value).map(|()| value).map_err(|objection| objection.into().against(sheet.fields))
+        });
+        let added = Added { build: build.clone(), verify: Arc::new(move |sheet| build(sheet).map(drop)) };
+        Self { added: Some(added), ..self }
     }
 
     /// The fields, in order.
@@ -152,7 +198,7 @@ impl<T> Form<T> {
         let mut room = Room::default();
         let mut sheet = Sheet::new(&self.descriptor, &mut room);
         match sheet.read_result(result.into()) {
-            Ok(Action::Accept) => (self.build)(&mut sheet).map(Answer::Accepted),
+            Ok(Action::Accept) => self.finish(&mut sheet).map(Answer::Accepted),
             Ok(Action::Decline) => Ok(Answer::Declined),
             Ok(Action::Cancel) => Ok(Answer::Cancelled),
             Err(invalid) => Err(invalid),
@@ -164,7 +210,7 @@ impl<T> Form<T> {
         let mut room = Room::default();
         let mut sheet = Sheet::new(&self.descriptor, &mut room);
         match sheet.read_content(content.into()) {
-            Ok(()) => (self.build)(&mut sheet),
+            Ok(()) => self.finish(&mut sheet),
             Err(invalid) => Err(invalid),
         }
     }
@@ -199,19 +245,19 @@ impl Form {
         let mut room = Room::default();
         let mut sheet = Sheet::new(&self.descriptor, &mut room);
         sheet.read_content(content.into())?;
-        sheet.verdict()
+        self.added.as_ref().map_or(sheet.verdict(), |added| (added.verify)(&mut sheet))
     }
 }
 
 impl Form<()> {
     pub(crate) fn empty() -> Self {
-        Self { descriptor: Shared::Owned(Arc::new(Descriptor::derived(&[]))), build: |_| Ok(()) }
+        Self::with(Shared::Owned(Arc::new(Descriptor::derived(&[]))), |_| Ok(()))
     }
 }
 
 impl<T> Clone for Form<T> {
     fn clone(&self) -> Self {
-        Self { descriptor: self.descriptor.clone(), build: self.build }
+        Self { descriptor: self.descriptor.clone(), added: self.added.clone(), ..*self }
     }
 }
 
@@ -224,10 +270,7 @@ impl<T> fmt::Debug for Form<T> {
 /// A form that may hold secrets. It has no schema to give, so it cannot be sent to a client.
 #[must_use]
 pub struct PageForm<T> {
-    pub(super) form: Form<T>,
-    /// Runs the struct's own checks, for a page that does not know `T`.
-    #[cfg_attr(not(feature = "dialog"), expect(dead_code))]
-    pub(super) check: Build<()>,
+    pub(crate) form: Form<T>,
 }
 
 impl<T> fmt::Debug for PageForm<T> {
@@ -239,7 +282,7 @@ impl<T> fmt::Debug for PageForm<T> {
 impl<T> PageForm<T> {
     /// As [`Form::suggest`]. A secret field never shows its suggestion.
     pub fn suggest(self, field: &str, value: impl Into<Suggestion>) -> Result<Self, FormError> {
-        Ok(Self { form: self.form.suggest(field, value)?, ..self })
+        Ok(Self { form: self.form.suggest(field, value)? })
     }
 
     /// As [`Form::options`].
@@ -248,7 +291,15 @@ impl<T> PageForm<T> {
         field: &str,
         options: impl IntoIterator<Item: Into<Choice>>,
     ) -> Result<Self, FormError> {
-        Ok(Self { form: self.form.options(field, options)?, ..self })
+        Ok(Self { form: self.form.options(field, options)? })
+    }
+
+    /// As [`Form::check`].
+    pub fn check<E: Into<Objection>>(self, rule: impl Fn(&T) -> Result<(), E> + Send + Sync + 'static) -> Self
+    where
+        T: 'static,
+    {
+        Self { form: self.form.check(rule) }
     }
 
     /// As [`Form::read_content`].

@@ -9,14 +9,14 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 const FEW: usize = 12;
 
 #[derive(Clone)]
-pub(super) struct Index(Option<Box<(HashTable<usize>, DefaultHashBuilder)>>);
+pub(crate) struct Index(Option<Box<(HashTable<usize>, DefaultHashBuilder)>>);
 
 impl Index {
     /// Finds a name by comparing them all.
-    pub(super) const NONE: Self = Self(None);
+    pub(crate) const NONE: Self = Self(None);
 
     /// Fails with the first item whose name is taken.
-    pub(super) fn new<T>(items: &[T], name: impl Fn(&T) -> &str + Copy) -> Result<Self, &T> {
+    pub(crate) fn new<T>(items: &[T], name: impl Fn(&T) -> &str + Copy) -> Result<Self, &T> {
         if items.len() <= FEW {
             let taken = |(at, item): &(usize, &T)| Self::NONE.find(&items[..*at], name, name(item)).is_some();
             return items.iter().enumerate().find(taken).map_or(Ok(Self::NONE), |(_, item)| Err(item));
@@ -34,7 +34,7 @@ impl Index {
     }
 
     #[inline(always)]
-    pub(super) fn find<T>(&self, items: &[T], name: impl Fn(&T) -> &str, wanted: &str) -> Option<usize> {
+    pub(crate) fn find<T>(&self, items: &[T], name: impl Fn(&T) -> &str, wanted: &str) -> Option<usize> {
         if let Some((table, hasher)) = self.0.as_deref() {
             return table.find(hash(hasher, wanted), move |&at| name(&items[at]) == wanted).copied();
         }
@@ -58,7 +58,7 @@ fn hash(builder: &DefaultHashBuilder, name: &str) -> u64 {
 
 /// `a == b`. Most names are short, and comparing their two ends costs less than a call of `memcmp`.
 #[inline(always)]
-pub(super) fn same(a: &str, b: &str) -> bool {
+pub(crate) fn same(a: &str, b: &str) -> bool {
     let (a, b) = (a.as_bytes(), b.as_bytes());
     a.len() == b.len()
         && match a.len() {

@@ -11,8 +11,8 @@ use super::rules::{Kind, Rule, Rules};
 /// An answer that was refused: every failing field in the form's order, and any fault of the whole.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Invalid {
-    pub(super) fault: Option<Fault>,
-    pub(super) failures: Vec<Failure>,
+    pub(crate) fault: Option<Fault>,
+    pub(crate) failures: Vec<Failure>,
 }
 
 impl Invalid {
@@ -80,9 +80,49 @@ pub enum Fault {
     /// The JSON text repeats a key.
     #[error("the answer repeats a key")]
     RepeatedKey,
-    /// The struct's `check` function refused the answer, with this message.
+    /// The content holds a key that is no field, and the form has `additionalProperties: false`.
+    #[error("the answer holds a field that the form does not have")]
+    UnknownField,
+    /// A rule across fields refused the answer, with this message.
     #[error("{0}")]
     Check(&'static str),
+}
+
+/// Why a rule across fields refuses an answer. A `&'static str` converts to one that marks no field.
+///
+/// The message is static, so that it cannot quote the answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Objection {
+    field: Option<String>,
+    message: &'static str,
+}
+
+impl Objection {
+    /// Marks a field, by its name in Rust or on the wire. The message follows the field's title, as in
+    /// "must not come before the first page".
+    pub fn to(field: impl Into<String>, message: &'static str) -> Self {
+        Self { field: Some(field.into()), message }
+    }
+
+    /// A name that is no field's still refuses the answer, as a whole.
+    pub(crate) fn against(self, fields: &[Field]) -> Invalid {
+        let marked = self.field.as_deref().and_then(|name| {
+            let by_ident = || fields.iter().find(|field| field.ident.as_deref() == Some(name));
+            fields.iter().find(|field| field.name == name).or_else(by_ident)
+        });
+        match marked {
+            Some(field) => {
+                Invalid { fault: None, failures: vec![Failure::new(field, Rule::Check(self.message))] }
+            }
+            None => Fault::Check(self.message).into(),
+        }
+    }
+}
+
+impl From<&'static str> for Objection {
+    fn from(message: &'static str) -> Self {
+        Self { field: None, message }
+    }
 }
 
 /// A field and the rule that it broke. It displays as the words after the field's name: "must be at most 12".
@@ -94,7 +134,7 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub(super) fn new(field: &Field, rule: Rule) -> Self {
+    pub(crate) fn new(field: &Field, rule: Rule) -> Self {
         Self { field: field.name.clone(), rule, rules: field.rules }
     }
 
@@ -142,6 +182,7 @@ impl fmt::Display for Failure {
             Rule::Min => write!(f, "must be at least {}", rules.shown(rules.min)),
             Rule::Max => write!(f, "must be at most {}", rules.shown(rules.max)),
             Rule::NonZero => f.write_str("must not be zero"),
+            Rule::Const(value) => write!(f, "must be {value}"),
             Rule::Inexact => f.write_str("is too large to be exact; write it in plain digits"),
             Rule::Option => f.write_str("must be among the options offered"),
             Rule::MinItems => write!(f, "needs at least {}", count(rules.fewest, "option")),

@@ -43,12 +43,12 @@ impl<'a> From<&'a Value> for Input<'a> {
 }
 
 impl<'a> Input<'a> {
-    pub(super) fn is_text_longer_than(self, limit: usize) -> bool {
+    pub(crate) fn is_text_longer_than(self, limit: usize) -> bool {
         matches!(self.0, Source::Text(text) if text.len() > limit)
     }
 
     #[inline]
-    pub(super) fn visit<V: Visitor<'a>>(self, visitor: V) -> serde_json::Result<V::Value> {
+    pub(crate) fn visit<V: Visitor<'a>>(self, visitor: V) -> serde_json::Result<V::Value> {
         match self.0 {
             Source::Value(value) => Walk(value).deserialize_any(visitor),
             Source::Text(text) => {
@@ -140,7 +140,7 @@ impl<'a> Node<'a> {
 
     /// Whether the protocol allows this in an answer's content.
     #[inline]
-    pub(super) fn is_flat(&self) -> bool {
+    pub(crate) fn is_flat(&self) -> bool {
         match self {
             Self::Object(_) => false,
             Self::List(items) => items.iter().all(|item| matches!(item, Self::Text(_))),
@@ -148,7 +148,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    pub(super) fn repeats_a_key(&self) -> bool {
+    pub(crate) fn repeats_a_key(&self) -> bool {
         match self {
             Self::List(items) => items.iter().any(Self::repeats_a_key),
             Self::Object(members) => {
@@ -160,7 +160,7 @@ impl<'a> Node<'a> {
 
     /// The fewest bytes that this takes as JSON text.
     #[inline]
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         match self {
             Self::Null | Self::Boolean(_) => size::WORD,
             Self::Number(_) => size::NUMBER,
@@ -178,7 +178,7 @@ impl<'a> Node<'a> {
     }
 }
 
-pub(super) fn repeated_key<'m>(members: &'m [Member<'_>]) -> Option<&'m str> {
+pub(crate) fn repeated_key<'m>(members: &'m [Member<'_>]) -> Option<&'m str> {
     Index::new(members, |(key, _)| key).err().map(|(key, _)| &**key)
 }
 

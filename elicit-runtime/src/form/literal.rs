@@ -8,11 +8,11 @@ use super::flaw::Flaw;
 use super::number::{Bound, Number};
 use super::rules::{Kind, Rule, Rules};
 
-pub(super) type Text = Cow<'static, str>;
+pub(crate) type Text = Cow<'static, str>;
 
 /// `Deref` for const code.
 #[expect(clippy::ptr_arg)]
-pub(super) const fn text<'a>(text: &'a Cow<'_, str>) -> &'a str {
+pub(crate) const fn text<'a>(text: &'a Cow<'_, str>) -> &'a str {
     match text {
         Cow::Borrowed(text) => text,
         Cow::Owned(text) => text.as_str(),
@@ -20,7 +20,7 @@ pub(super) const fn text<'a>(text: &'a Cow<'_, str>) -> &'a str {
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Literal {
+pub(crate) enum Literal {
     Boolean(bool),
     Number(Number),
     Text(Text),
@@ -29,7 +29,7 @@ pub(super) enum Literal {
 
 impl Literal {
     /// Holds the value to the rules of an answer. Whether it is among the options is a separate check.
-    pub(super) const fn check(&self, rules: &Rules) -> Result<(), Flaw> {
+    pub(crate) const fn check(&self, rules: &Rules) -> Result<(), Flaw> {
         let verdict = match (self, rules.kind) {
             (Self::Boolean(_), Kind::Boolean) | (Self::Text(_), Kind::Select) => Ok(()),
             (Self::Number(number), Kind::Integer | Kind::Number) if number.float().is_finite() => {
@@ -49,7 +49,7 @@ impl Literal {
     }
 
     /// The options that this value picks, if it belongs to a select or a multi-select.
-    pub(super) const fn picks(&self) -> &[Text] {
+    pub(crate) const fn picks(&self) -> &[Text] {
         match self {
             Self::Text(value) => std::slice::from_ref(value),
             Self::List(Cow::Borrowed(values)) => values,
@@ -59,7 +59,7 @@ impl Literal {
     }
 
     /// Looks the picks up one by one, for const code. At run time the field's index does it.
-    pub(super) const fn check_offered(&self, options: &[Choice]) -> Result<(), Flaw> {
+    pub(crate) const fn check_offered(&self, options: &[Choice]) -> Result<(), Flaw> {
         let mut picks = self.picks();
         while let [pick, later @ ..] = picks {
             let (mut offered, mut others) = (options, later);
@@ -97,7 +97,7 @@ const fn same(a: &Text, b: &Text) -> bool {
 ///
 /// Text, numbers, `bool`, the variants of a derived enum, and arrays or vectors of text or variants convert to it.
 #[derive(Clone)]
-pub struct Suggestion(pub(super) Literal);
+pub struct Suggestion(pub(crate) Literal);
 
 impl fmt::Debug for Suggestion {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

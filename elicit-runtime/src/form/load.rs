@@ -83,7 +83,7 @@ fn number(node: Node<'_>) -> Option<Number> {
 }
 
 /// `secret` may settle for a field whether it holds a secret; otherwise its names are judged.
-pub(super) fn descriptor(schema: Node<'_>, secret: &dyn Fn(&str) -> Option<bool>) -> Result<Descriptor> {
+pub(crate) fn descriptor(schema: Node<'_>, secret: &dyn Fn(&str) -> Option<bool>) -> Result<Descriptor> {
     let mut root = Keywords::of(schema)?;
     root.optional("$schema", string)?;
     root.required("type", exactly("object"))?;
@@ -138,7 +138,7 @@ fn field(name: &str, property: Node<'_>) -> Result<Field> {
     Ok(Field { title, description, default, ..field })
 }
 
-pub(super) fn literal(node: Node<'_>) -> Option<Literal> {
+pub(crate) fn literal(node: Node<'_>) -> Option<Literal> {
     match node {
         Node::Boolean(value) => Some(Literal::Boolean(value)),
         Node::Number(_) => number(node).map(Literal::Number),

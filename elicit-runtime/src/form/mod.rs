@@ -7,26 +7,26 @@
 #![expect(clippy::inline_always, reason = "what the reader does for every field is merged into its loop")]
 
 // What a form is, and the rules that hold at compile time and at run time.
-mod field;
+pub(crate) mod field;
 mod flaw;
 mod format;
 mod literal;
-mod number;
-mod rules;
+pub(crate) mod number;
+pub(crate) mod rules;
 mod secret;
 mod words;
 
 // The three ways to get one.
 pub(crate) mod declare;
 mod derived;
-mod descriptor;
+pub(crate) mod descriptor;
 mod handle;
 mod index;
 pub(crate) mod load;
 
 // Schemas out.
 pub(crate) mod json;
-mod render;
+pub(crate) mod render;
 mod revision;
 
 // Answers in.
@@ -34,35 +34,27 @@ mod entry;
 mod invalid;
 mod parse;
 mod picker;
-mod read;
+pub(crate) mod read;
 pub(crate) mod sheet;
 mod size;
 pub(crate) mod types;
 mod values;
 mod walk;
 
-// What dialogs do with a form besides.
-#[cfg(feature = "dialog")]
-pub(crate) mod again;
-#[cfg(feature = "dialog")]
-mod memo;
-#[cfg(feature = "dialog")]
-mod portable;
-
-pub use field::{Choice, Field};
+pub use field::{Choice, Field, Limit, Limits};
 pub use flaw::{Flaw, FormError, MAX_FIELDS, MAX_OPTIONS, MAX_SCHEMA_BYTES};
 pub use format::Format;
 pub(crate) use format::Uri;
+#[allow(unused_imports)]
+pub(crate) use handle::{Added, Verify};
 pub use handle::{Answer, Elicit, ElicitPage, Form, PageForm};
-pub use invalid::{Failure, Fault, Invalid};
+pub use invalid::{Failure, Fault, Invalid, Objection};
 pub use json::{Input, Json};
 pub use literal::Suggestion;
-#[cfg(feature = "dialog")]
-pub(crate) use memo::Memo;
 pub use number::Bound;
 pub use revision::Revision;
 pub use rules::{Kind, Rule};
 pub use types::{FieldType, TextField};
 pub use values::Values;
-#[cfg(feature = "pages")]
+#[allow(unused_imports)]
 pub(crate) use words::readable;

@@ -3,11 +3,10 @@
 use std::fmt;
 
 /// Up to here a float stands for one integer only, and so does a number in JavaScript.
-pub(super) const EXACT: i128 = 1 << 53;
+pub(crate) const EXACT: i128 = 1 << 53;
 
 /// A bound, a default or an answer.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "dialog", derive(serde::Serialize, serde::Deserialize))]
 pub enum Number {
     /// Wide enough for both `i64` and `u64`.
     Integer(i128),
@@ -18,7 +17,7 @@ pub enum Number {
 #[expect(clippy::cast_possible_truncation, clippy::cast_precision_loss, clippy::float_cmp)]
 impl Number {
     #[inline]
-    pub(super) const fn float(self) -> f64 {
+    pub(crate) const fn float(self) -> f64 {
         /// Apart, or the optimiser runs this slow cast for floats too.
         #[inline(never)]
         const fn cast(integer: i128) -> f64 {
@@ -31,12 +30,12 @@ impl Number {
     }
 
     /// The nearest `f32`.
-    pub(super) const fn single(self) -> f32 {
+    pub(crate) const fn single(self) -> f32 {
         self.float() as f32
     }
 
     /// The integer that this is, if it has no fraction.
-    pub(super) const fn whole(self) -> Option<i128> {
+    pub(crate) const fn whole(self) -> Option<i128> {
         match self {
             Self::Integer(integer) => Some(integer),
             Self::Float(float) if float.trunc() == float => Some(float as i128),
@@ -45,7 +44,7 @@ impl Number {
     }
 
     #[inline(always)]
-    pub(super) const fn below(self, other: Self) -> bool {
+    pub(crate) const fn below(self, other: Self) -> bool {
         match (self, other) {
             (Self::Integer(a), Self::Integer(b)) => a < b,
             (Self::Float(a), Self::Float(b)) => a < b,
@@ -56,7 +55,7 @@ impl Number {
     }
 
     /// `None` for what JSON cannot hold: infinity, NaN and integers past 64 bits.
-    pub(super) fn to_json(self) -> Option<serde_json::Number> {
+    pub(crate) fn to_json(self) -> Option<serde_json::Number> {
         match self {
             Self::Integer(integer) => serde_json::Number::from_i128(integer),
             Self::Float(float) => serde_json::Number::from_f64(float),
@@ -64,7 +63,7 @@ impl Number {
     }
 
     #[inline]
-    pub(super) fn from_json(number: &serde_json::Number) -> Self {
+    pub(crate) fn from_json(number: &serde_json::Number) -> Self {
         match number.as_i128() {
             Some(integer) => Self::Integer(integer),
             None => Self::Float(number.as_f64().unwrap_or(f64::INFINITY)),
@@ -72,7 +71,7 @@ impl Number {
     }
 
     /// The `f64` that reads like this `f32`: 0.1, where a cast would give 0.10000000149.
-    pub(super) fn from_single(single: f32) -> Self {
+    pub(crate) fn from_single(single: f32) -> Self {
         Self::Float(single.to_string().parse().unwrap_or(single.into()))
     }
 }
@@ -88,8 +87,14 @@ impl fmt::Display for Number {
 }
 
 /// A bound of a field built in code. Any integer or float converts to it.
-#[derive(Clone, Copy, Debug)]
-pub struct Bound(pub(super) Number);
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bound(pub(crate) Number);
+
+impl fmt::Display for Bound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
 
 macro_rules! integer_bounds {
     ($($integer:ty)*) => {$(

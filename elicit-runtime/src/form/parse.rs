@@ -10,7 +10,7 @@ use super::json::Node;
 
 /// What becomes of a value as soon as it is parsed. Only [`node`](Self::node) is needed: the other
 /// methods spare the commonest values their way through a [`Node`].
-pub(super) trait Receiver<'a>: Sized {
+pub(crate) trait Receiver<'a>: Sized {
     type Output;
 
     fn node(self, node: Node<'a>) -> Self::Output;
@@ -35,7 +35,7 @@ pub(super) trait Receiver<'a>: Sized {
     }
 }
 
-pub(super) fn gather<'a, A: SeqAccess<'a>>(mut list: A) -> Result<Node<'a>, A::Error> {
+pub(crate) fn gather<'a, A: SeqAccess<'a>>(mut list: A) -> Result<Node<'a>, A::Error> {
     let mut items = Vec::with_capacity(list.size_hint().unwrap_or(0));
     while let Some(item) = list.next_element_seed(Parse(Keep))? {
         items.push(item);
@@ -44,7 +44,7 @@ pub(super) fn gather<'a, A: SeqAccess<'a>>(mut list: A) -> Result<Node<'a>, A::E
 }
 
 /// Receives a value by giving it back.
-pub(super) struct Keep;
+pub(crate) struct Keep;
 
 impl<'a> Receiver<'a> for Keep {
     type Output = Node<'a>;
@@ -56,7 +56,7 @@ impl<'a> Receiver<'a> for Keep {
 }
 
 /// Parses one value for a [`Receiver`].
-pub(super) struct Parse<R>(pub R);
+pub(crate) struct Parse<R>(pub R);
 
 impl<'a, R: Receiver<'a>> Parse<R> {
     /// Receives a number of a type that has more values than JSON.
@@ -131,12 +131,12 @@ impl<'a, R: Receiver<'a>> Visitor<'a> for Parse<R> {
 }
 
 /// Any crate in a build can turn on `arbitrary_precision`, under which a float arrives as an object with this key.
-pub(super) fn marks_a_number(key: &str) -> bool {
+pub(crate) fn marks_a_number(key: &str) -> bool {
     key == "$serde_json::private::Number" && Number::from_u128(u128::MAX).is_some()
 }
 
 /// Parses an object's key, borrowing it where it can.
-pub(super) struct Key;
+pub(crate) struct Key;
 
 impl<'a> DeserializeSeed<'a> for Key {
     type Value = Cow<'a, str>;

@@ -12,9 +12,9 @@ use super::sheet::Slot;
 use super::size;
 
 /// Positions among a field's options, of which there are fewer than 65,536.
-pub(super) type Picks = SmallVec<[u16; 16]>;
+pub(crate) type Picks = SmallVec<[u16; 16]>;
 
-pub(super) struct Picker<'p> {
+pub(crate) struct Picker<'p> {
     field: &'p Field,
     picks: &'p mut Picks,
     /// One more than the highest position picked. Picks mostly come in the list's order, and are then new.
@@ -27,7 +27,7 @@ pub(super) struct Picker<'p> {
 impl<'p> Picker<'p> {
     /// `items` is how many are expected, if that is known.
     #[inline(always)]
-    pub(super) fn new(field: &'p Field, picks: &'p mut Picks, items: usize) -> Self {
+    pub(crate) fn new(field: &'p Field, picks: &'p mut Picks, items: usize) -> Self {
         if items > picks.inline_size() {
             picks.reserve_exact(items.min(field.options.len()));
         }
@@ -36,7 +36,7 @@ impl<'p> Picker<'p> {
 
     #[inline(always)]
     #[expect(clippy::cast_possible_truncation, reason = "see `Picks`")]
-    pub(super) fn pick(&mut self, value: &str) {
+    pub(crate) fn pick(&mut self, value: &str) {
         let Some(option) = self.field.option(value) else {
             self.unoffered = true;
             return;
@@ -51,7 +51,7 @@ impl<'p> Picker<'p> {
 
     /// The slot that stands in for the picks if they are refused.
     #[inline(always)]
-    pub(super) fn finish(self) -> Option<Slot<'static>> {
+    pub(crate) fn finish(self) -> Option<Slot<'static>> {
         if self.not_text {
             return Some(Slot::Nested);
         } else if self.unoffered {

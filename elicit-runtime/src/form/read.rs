@@ -16,7 +16,7 @@ use super::sheet::{Sheet, Slot, Tally};
 use super::size;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Action {
+pub(crate) enum Action {
     Accept,
     Decline,
     Cancel,
@@ -24,14 +24,14 @@ pub(super) enum Action {
 
 impl<'a> Sheet<'_, 'a> {
     /// Reads an `ElicitResult`. After an accept, failed fields are still to be looked at.
-    pub(super) fn read_result(&mut self, input: Input<'a>) -> Result<Action, Invalid> {
+    pub(crate) fn read_result(&mut self, input: Input<'a>) -> Result<Action, Invalid> {
         let action = self.tally.measure(input).and_then(|()| input.visit(Envelope(self)));
         let action = self.conclude(action, |action| *action == Some(Action::Accept))?;
         action.ok_or_else(|| Fault::Action.into())
     }
 
     /// Reads the `content` of an accept.
-    pub(super) fn read_content(&mut self, input: Input<'a>) -> Result<(), Invalid> {
+    pub(crate) fn read_content(&mut self, input: Input<'a>) -> Result<(), Invalid> {
         let read = self.tally.measure(input).and_then(|()| input.visit(Content(self)));
         self.conclude(read, |()| true)
     }

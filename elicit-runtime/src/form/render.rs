@@ -12,7 +12,7 @@ type Node = json::Node<'static>;
 type Keyword = (&'static str, Option<Node>);
 
 /// Fails where a revision has no schema for these fields.
-pub(super) fn check(fields: &[Field], revision: Revision) -> Result<(), FormError> {
+pub(crate) fn check(fields: &[Field], revision: Revision) -> Result<(), FormError> {
     fields.iter().try_for_each(|field| match field.kind() {
         Kind::Select | Kind::MultiSelect if field.options.is_empty() => {
             Err(Flaw::NoOptions.in_field(&field.name))
@@ -24,7 +24,7 @@ pub(super) fn check(fields: &[Field], revision: Revision) -> Result<(), FormErro
     })
 }
 
-pub(super) fn schema(fields: &[Field], revision: Revision) -> Result<Node, FormError> {
+pub(crate) fn schema(fields: &[Field], revision: Revision) -> Result<Node, FormError> {
     check(fields, revision)?;
     let oldest = revision == Revision::V2025_06_18;
     let properties = fields.iter().map(|field| (field.name.clone(), property(field, oldest)));
@@ -127,7 +127,7 @@ fn number(rules: &Rules, number: Number) -> Option<Node> {
     number.to_json().map(Node::Number)
 }
 
-pub(super) fn default(field: &Field) -> Option<Node> {
+pub(crate) fn default(field: &Field) -> Option<Node> {
     match &field.default {
         Some(Literal::Boolean(value)) => Some(Node::Boolean(*value)),
         Some(Literal::Number(value)) => number(&field.rules, *value),

@@ -7,7 +7,6 @@ use super::number::{EXACT, Number};
 
 /// What a field asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "dialog", derive(serde::Serialize, serde::Deserialize))]
 pub enum Kind {
     /// Text, perhaps in a [`Format`].
     Text,
@@ -47,6 +46,8 @@ pub enum Rule {
     Max,
     /// The number is zero, and the field's type is `NonZero`.
     NonZero,
+    /// The field takes only this one of `true` and `false`.
+    Const(bool),
     /// An integer came as a float too large to be exact.
     Inexact,
     /// The value is not among the options.
@@ -63,7 +64,7 @@ pub enum Rule {
 
 /// One step that narrows a field's [`Rules`].
 #[derive(Clone, Copy)]
-pub(super) enum Constraint {
+pub(crate) enum Constraint {
     MinLength(Number),
     MaxLength(Number),
     MinItems(Number),
@@ -75,8 +76,7 @@ pub(super) enum Constraint {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[expect(clippy::struct_excessive_bools, reason = "independent facts")]
-#[cfg_attr(feature = "dialog", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Rules {
+pub(crate) struct Rules {
     pub kind: Kind,
     pub format: Option<Format>,
     /// The bounds on code points, or on picked options.
@@ -87,6 +87,11 @@ pub(super) struct Rules {
     /// Whether `min` and `max` were asked for, or are the type's own.
     pub min_stated: bool,
     pub max_stated: bool,
+    /// Whether `min` and `max` themselves are out of range.
+    pub min_exclusive: bool,
+    pub max_exclusive: bool,
+    /// The only answer that a boolean takes.
+    pub constant: Option<bool>,
     pub nonzero: bool,
     /// The value becomes an `f32`, and is compared as one.
     pub single: bool,
@@ -94,7 +99,7 @@ pub(super) struct Rules {
 
 impl Rules {
     /// The widest rules of a kind.
-    pub(super) const fn of(kind: Kind) -> Self {
+    pub(crate) const fn of(kind: Kind) -> Self {
         let (min, max) = match kind {
             Kind::Integer => (Number::Integer(i64::MIN as i128), Number::Integer(u64::MAX as i128)),
             _ => (Number::Float(f64::MIN), Number::Float(f64::MAX)),
@@ -108,12 +113,15 @@ impl Rules {
             max,
             min_stated: false,
             max_stated: false,
+            min_exclusive: false,
+            max_exclusive: false,
+            constant: None,
             nonzero: false,
             single: false,
         }
     }
 
-    pub(super) const fn narrow(&mut self, constraint: Constraint) -> Result<(), Flaw> {
+    pub(crate) const fn narrow(&mut self, constraint: Constraint) -> Result<(), Flaw> {
         use Constraint::{Max, MaxItems, MaxLength, Min, MinItems, MinLength};
         match (constraint, self.kind) {
             (MinLength(n), Kind::Text) | (MinItems(n), Kind::MultiSelect) => self.narrow_count(n, true),
@@ -178,7 +186,7 @@ impl Rules {
     }
 
     #[inline(always)]
-    pub(super) const fn check_text(&self, text: &str) -> Result<(), Rule> {
+    pub(crate) const fn check_text(&self, text: &str) -> Result<(), Rule> {
         // A code point takes one to four bytes, which settles most lengths without counting.
         let (fewest, most) = (self.fewest as usize, self.most as usize);
         if text.len() > most || text.len() / 4 < fewest {
@@ -197,7 +205,7 @@ impl Rules {
 
     /// Gives an integer field's value as an integer, however it was written.
     #[inline(always)]
-    pub(super) const fn check_number(&self, mut number: Number) -> Result<Number, Rule> {
+    pub(crate) const fn check_number(&self, mut number: Number) -> Result<Number, Rule> {
         let mut exact = true;
         if let (Kind::Integer, Number::Float(_)) = (self.kind, number) {
             let Some(whole) = number.whole() else { return Err(Rule::Type) };
@@ -226,7 +234,7 @@ impl Rules {
     }
 
     #[inline]
-    pub(super) const fn check_picks(&self, count: usize) -> Result<(), Rule> {
+    pub(crate) const fn check_picks(&self, count: usize) -> Result<(), Rule> {
         if count < self.fewest as usize {
             Err(Rule::MinItems)
         } else if count > self.most as usize {
@@ -237,7 +245,7 @@ impl Rules {
     }
 
     /// A number as people should see it.
-    pub(super) fn shown(&self, number: Number) -> Number {
+    pub(crate) fn shown(&self, number: Number) -> Number {
         match number {
             Number::Float(_) if self.single => Number::from_single(number.single()),
             _ => number,

@@ -7,7 +7,7 @@ use super::words::first_word;
 ///
 /// A secret word counts unless a later one shows that the field is only about the secret, as in
 /// `token_url`. A bool or a choice can hold no secret, and a number in the plural counts things.
-pub(super) const fn looks_secret(name: &str, kind: Kind) -> bool {
+pub(crate) const fn looks_secret(name: &str, kind: Kind) -> bool {
     let text = match kind {
         Kind::Text => true,
         Kind::Integer | Kind::Number => false,

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 
 use super::descriptor::Descriptor;
 use super::field::{Blank, Field};
-use super::invalid::{Failure, Fault, Invalid};
+use super::invalid::{Failure, Fault, Invalid, Objection};
 use super::json::{Member, repeated_key};
 use super::literal::Literal;
 use super::number::Number;
@@ -15,10 +15,10 @@ use super::picker::{Picker, Picks};
 use super::rules::{Kind, Rule};
 
 /// A `check` function. Its message is static, so that it cannot quote the answer.
-pub(super) type Check<T> = fn(&T) -> Result<(), &'static str>;
+pub(crate) type Check<T> = fn(&T) -> Result<(), &'static str>;
 
 /// Makes the answer of a sheet that was read without a fault.
-pub(super) type Build<T> = fn(&mut Sheet<'_, '_>) -> Result<T, Invalid>;
+pub(crate) type Build<T> = fn(&mut Sheet<'_, '_>) -> Result<T, Invalid>;
 
 /// Most slots are never dropped. Whoever puts one that holds heap memory in a sheet must set `Tally::owns`.
 pub enum Slot<'a> {
@@ -39,7 +39,7 @@ pub enum Slot<'a> {
 impl Slot<'_> {
     /// Notes why a value could not be taken, unless the field had failed before.
     #[cold]
-    pub(super) fn fail(&mut self, rule: Rule) {
+    pub(crate) fn fail(&mut self, rule: Rule) {
         if !matches!(self, Self::Failed(_)) {
             *self = Self::Failed(rule);
         }
@@ -47,15 +47,15 @@ impl Slot<'_> {
 }
 
 pub struct Sheet<'s, 'a> {
-    pub(super) form: &'a Descriptor,
-    pub(super) fields: &'a [Field],
-    pub(super) slots: &'s mut [Slot<'a>],
-    pub(super) tally: Tally<'a>,
+    pub(crate) form: &'a Descriptor,
+    pub(crate) fields: &'a [Field],
+    pub(crate) slots: &'s mut [Slot<'a>],
+    pub(crate) tally: Tally<'a>,
 }
 
 /// What the reader has found besides the fields' values.
 #[derive(Default)]
-pub(super) struct Tally<'a> {
+pub(crate) struct Tally<'a> {
     /// Bytes left. Text is measured at the start; this is how a `Value` is held to the same limit.
     pub budget: usize,
     pub overspent: bool,
@@ -69,7 +69,7 @@ pub(super) struct Tally<'a> {
 
 /// What an answer holds that was not asked for.
 #[derive(Default)]
-pub(super) struct Strays<'a> {
+pub(crate) struct Strays<'a> {
     /// Besides the form's fields in the content.
     pub unknown: Vec<Member<'a>>,
     /// Besides the action and the content in the result.
@@ -77,21 +77,21 @@ pub(super) struct Strays<'a> {
 }
 
 impl Strays<'_> {
-    pub(super) fn repeat_a_key(&self) -> bool {
+    pub(crate) fn repeat_a_key(&self) -> bool {
         repeated_key(&self.unknown).or_else(|| repeated_key(&self.beside)).is_some()
     }
 }
 
 /// Where a [`Sheet`] has its slots: on the stack, for all but the longest forms.
 #[derive(Default)]
-pub(super) struct Room<'a> {
+pub(crate) struct Room<'a> {
     stack: ManuallyDrop<ArrayVec<Slot<'a>, 128>>,
     heap: Vec<Slot<'a>>,
 }
 
 impl<'s, 'a> Sheet<'s, 'a> {
     #[inline]
-    pub(super) fn new(form: &'a Descriptor, room: &'s mut Room<'a>) -> Self {
+    pub(crate) fn new(form: &'a Descriptor, room: &'s mut Room<'a>) -> Self {
         let fields = &*form.fields;
         let missing = fields.iter().map(|_| Slot::Missing);
         let slots = if fields.len() <= room.stack.capacity() {
@@ -121,7 +121,7 @@ impl Sheet<'_, '_> {
     }
 
     /// Settles the fields that were left blank.
-    pub(super) fn fill_blanks(&mut self) {
+    pub(crate) fn fill_blanks(&mut self) {
         for (slot, field) in self.slots.iter_mut().zip(self.fields) {
             if let Slot::Missing | Slot::Blank = slot {
                 *slot = match (field.blank, &field.default) {
@@ -138,13 +138,13 @@ impl Sheet<'_, '_> {
     }
 
     #[inline]
-    pub(super) fn all_passed(&self) -> bool {
+    pub(crate) fn all_passed(&self) -> bool {
         self.tally.passed == self.slots.len()
     }
 
     /// For a sheet that was read without a fault, and has had nothing taken.
     #[inline]
-    pub(super) fn verdict(&self) -> Result<(), Invalid> {
+    pub(crate) fn verdict(&self) -> Result<(), Invalid> {
         let failed = !self.all_passed() && self.slots.iter().any(|slot| matches!(slot, Slot::Failed(_)));
         if failed { Err(self.invalid()) } else { Ok(()) }
     }
@@ -161,13 +161,17 @@ impl Sheet<'_, '_> {
 
 impl<'a> Sheet<'_, 'a> {
     #[inline]
-    pub(super) fn entry(&mut self, at: usize) -> (&mut Slot<'a>, &'a Field) {
+    pub(crate) fn entry(&mut self, at: usize) -> (&mut Slot<'a>, &'a Field) {
         (&mut self.slots[at], &self.fields[at])
     }
 
     /// Runs a struct's `check` function.
-    pub fn check_whole<T>(value: T, check: Check<T>) -> Result<T, Invalid> {
-        check(&value).map(|()| value).map_err(|message| Fault::Check(message).into())
+    pub fn check_whole<T, E: Into<Objection>>(
+        &self,
+        value: T,
+        check: fn(&T) -> Result<(), E>,
+    ) -> Result<T, Invalid> {
+        check(&value).map(|()| value).map_err(|objection| objection.into().against(self.fields))
     }
 }
 

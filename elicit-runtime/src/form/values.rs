@@ -22,7 +22,7 @@ pub struct Values {
 }
 
 impl Values {
-    pub(super) fn build(sheet: &mut Sheet<'_, '_>) -> Result<Self, Invalid> {
+    pub(crate) fn build(sheet: &mut Sheet<'_, '_>) -> Result<Self, Invalid> {
         sheet.verdict()?;
         let mut answered = Vec::with_capacity(sheet.slots.len());
         for (slot, field) in sheet.slots.iter_mut().zip(sheet.fields) {
@@ -57,7 +57,7 @@ impl Values {
 }
 
 impl Slot<'_> {
-    pub(super) fn take_value(&mut self, field: &Field) -> Option<Value> {
+    pub(crate) fn take_value(&mut self, field: &Field) -> Option<Value> {
         let option = |at: usize| Value::from(field.options[at].value());
         match self {
             Self::Missing | Self::Blank | Self::Failed(_) | Self::Nested => None,

@@ -7,7 +7,7 @@ use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde::forward_to_deserialize_any;
 use serde_json::{Error, Result, Value, map};
 
-pub(super) struct Walk<'a>(pub &'a Value);
+pub(crate) struct Walk<'a>(pub &'a Value);
 
 impl<'a> Deserializer<'a> for Walk<'a> {
     type Error = Error;

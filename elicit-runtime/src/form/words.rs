@@ -3,7 +3,7 @@
 /// The first word of `name`, empty if there is none, and what follows it.
 ///
 /// `api_key`, `apiKey` and `APIKey` have the same two. Digits are a word of their own.
-pub(super) const fn first_word(mut name: &[u8]) -> (&[u8], &[u8]) {
+pub(crate) const fn first_word(mut name: &[u8]) -> (&[u8], &[u8]) {
     while let [0..b'0' | b':'..=b'@' | b'['..=b'`' | b'{'..=0x7F, rest @ ..] = name {
         name = rest;
     }

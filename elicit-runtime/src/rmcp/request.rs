@@ -3,7 +3,8 @@
 use rmcp::model::{ElicitRequest, ElicitRequestParams};
 
 use super::schema::typed;
-use crate::form::{Flaw, FormError, Memo};
+use crate::dialog::schema_cache::Memo;
+use crate::form::{Flaw, FormError};
 use crate::protocol::{Request, RequestError, Revision};
 
 /// A request as rmcp's own type, for a handler that uses the [`protocol`](crate::protocol) module directly.

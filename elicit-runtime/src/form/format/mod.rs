@@ -11,7 +11,6 @@ pub(crate) use uri::Uri;
 
 /// The format of a text field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "dialog", derive(serde::Serialize, serde::Deserialize))]
 pub enum Format {
     /// An address as in RFC 5321, in which letters need not be ASCII.
     Email,
@@ -24,7 +23,7 @@ pub enum Format {
 }
 
 impl Format {
-    pub(super) const fn named(name: &str) -> Option<Self> {
+    pub(crate) const fn named(name: &str) -> Option<Self> {
         match name.as_bytes() {
             b"email" => Some(Self::Email),
             b"uri" => Some(Self::Uri),
@@ -34,7 +33,7 @@ impl Format {
         }
     }
 
-    pub(super) const fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Email => "email",
             Self::Uri => "uri",
@@ -43,7 +42,7 @@ impl Format {
         }
     }
 
-    pub(super) const fn expected(self) -> &'static str {
+    pub(crate) const fn expected(self) -> &'static str {
         match self {
             Self::Email => "an email address, such as name@example.com",
             Self::Uri => {
@@ -55,7 +54,7 @@ impl Format {
     }
 
     /// Whether any text in this format has a length within these bounds.
-    pub(super) const fn fits(self, fewest: u32, most: u32) -> bool {
+    pub(crate) const fn fits(self, fewest: u32, most: u32) -> bool {
         match self {
             Self::Email => most >= 3 && fewest as usize <= email::LONGEST,
             Self::Uri => most >= 2,
@@ -65,7 +64,7 @@ impl Format {
     }
 
     #[inline(always)]
-    pub(super) const fn admits(self, text: &[u8]) -> bool {
+    pub(crate) const fn admits(self, text: &[u8]) -> bool {
         match self {
             Self::Email => email::is_email(text),
             Self::Uri => uri::is_uri(text),
@@ -76,7 +75,7 @@ impl Format {
 
     /// Names the cause, where a refused text is one of the usual near misses.
     #[cold]
-    pub(super) const fn why_not(self, text: &str) -> Rule {
+    pub(crate) const fn why_not(self, text: &str) -> Rule {
         let trimmed = text.as_bytes().trim_ascii();
         if trimmed.len() < text.len() && self.admits(trimmed) {
             Rule::Spaces

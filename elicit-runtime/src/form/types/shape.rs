@@ -30,6 +30,8 @@ pub struct Shape {
     pub(in crate::form) optional: bool,
     pub(in crate::form) live: bool,
     pub(in crate::form) parsed: bool,
+    pub(in crate::form) multiline: bool,
+    pub(in crate::form) keep_spaces: bool,
     /// Only code that runs later can tell whether a value is valid.
     pub(in crate::form) uncheckable: bool,
     /// Why the type cannot be a field, though its parts can.
@@ -52,6 +54,8 @@ impl Shape {
             optional: false,
             live: false,
             parsed: false,
+            multiline: false,
+            keep_spaces: false,
             uncheckable: false,
             refusal: None,
             broken: false,

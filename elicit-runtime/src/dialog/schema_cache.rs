@@ -1,13 +1,14 @@
-//! What later modules make of a form's schema, kept beside it.
+//! Keeps what is made from a form's schema, such as its digest, for the next time that the form is asked.
 
 use std::any::Any;
 use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 
-use super::json::Node;
-use super::{Form, FormError, Revision, render};
+use crate::form::json::Node;
+use crate::form::{Form, FormError, Revision, render};
 
+/// What is made from a schema.
 #[derive(Clone, Copy)]
 pub(crate) enum Memo {
     Digest,
@@ -15,10 +16,10 @@ pub(crate) enum Memo {
     Rmcp,
 }
 
-pub(super) type Memos = [Kept; 2];
+type Memos = [Kept; 2];
 
-#[derive(Clone, Default)]
-pub(super) struct Kept {
+#[derive(Default)]
+struct Kept {
     used: OnceCell<()>,
     made: OnceCell<Arc<dyn Any + Send + Sync>>,
 }
@@ -32,7 +33,9 @@ impl<T> Form<T> {
         memo: Memo,
         make: impl FnOnce(Node<'static>) -> M,
     ) -> Result<M, FormError> {
-        let kept = &self.descriptor.rendered(revision).memos[memo as usize];
+        let attached = self.descriptor.rendered(revision).attached.get_or_init(|| Arc::new(Memos::default()));
+        let unkept = Kept::default();
+        let kept = attached.downcast_ref::<Memos>().map_or(&unkept, |memos| &memos[memo as usize]);
         if let Some(made) = kept.made.get().and_then(|made| made.downcast_ref::<M>()) {
             return Ok(made.clone());
         }

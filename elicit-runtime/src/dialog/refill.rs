@@ -3,11 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::field::Blank;
-use super::handle::Form;
-use super::read::Action;
-use super::sheet::{Room, Sheet, Slot};
-use super::{Fault, Invalid, load};
+use crate::form::field::Blank;
+use crate::form::read::Action;
+use crate::form::sheet::{Room, Sheet, Slot};
+use crate::form::{Fault, Form, Invalid, load};
 
 /// What a further attempt fills in: for each field, by its name, JSON text. `null` clears the field.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -62,7 +61,23 @@ impl<T> Form<T> {
             .join("; ")
     }
 
+    /// The form with each title and description that `words` has another text for replaced.
+    #[allow(dead_code)]
+    pub(crate) fn reworded<'w>(&self, words: impl Fn(&str) -> Option<&'w str>) -> Self {
+        let reword = |text: &str| words(text).map(|text| text.to_owned().into());
+        let mut form = self.clone();
+        for field in form.descriptor.to_mut().fields_mut() {
+            field.title = reword(&field.title()).or(field.title.take());
+            field.description = field.description().and_then(reword).or(field.description.take());
+            for option in field.options.to_mut() {
+                option.title = reword(&option.title()).or(option.title.take());
+            }
+        }
+        form
+    }
+
+    /// The same fields with none of the code, for what only sends or shows them.
     pub(crate) fn erased(self) -> Form<()> {
-        Form { descriptor: self.descriptor, build: |sheet| sheet.verdict() }
+        Form::with(self.descriptor, |sheet| sheet.verdict())
     }
 }

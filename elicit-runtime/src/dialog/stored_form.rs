@@ -1,0 +1,319 @@
+//! A form as the text that a record holds, so that any process of a fleet can show it and check its answers.
+//!
+//! The serde types here are a stored format. Version 1 has no `version`, and holds a schema beside what a schema
+//! does not say. Version 2 holds whole fields.
+#![cfg_attr(not(feature = "pages"), allow(dead_code, reason = "only pages read the text"))]
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::form::descriptor::Descriptor;
+use crate::form::field::Blank;
+use crate::form::number::Number;
+use crate::form::rules::Rules;
+use crate::form::sheet::Build;
+use crate::form::{
+    Choice, Field, Flaw, Form, FormError, Format, Invalid, Kind, PageForm, Revision, Verify, load,
+};
+
+const VERSION: u32 = 2;
+
+/// The code of the forms that this process has asked. Code cannot travel with a record, so a process that
+/// lacks it leaves those checks to the waiting handler.
+struct Code {
+    /// The checks and parsers of derived structs, under [`Stored::code`].
+    structs: BTreeMap<String, Build<()>>,
+    /// The rules of [`Form::check`], under [`Stored::closure`], for as long as their form lives.
+    closures: BTreeMap<u64, Weak<Verify>>,
+}
+
+fn code() -> MutexGuard<'static, Code> {
+    static CODE: Mutex<Code> = Mutex::new(Code { structs: BTreeMap::new(), closures: BTreeMap::new() });
+    CODE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: Option<u32>,
+    /// The Rust type with its fields' names and kinds, which is all that its code relies on.
+    code: String,
+    /// A random name for the rules that were added for this asking.
+    closure: Option<u64>,
+    /// Only in version 1.
+    #[serde(skip_serializing)]
+    schema: Option<Box<RawValue>>,
+    fields: Vec<StoredField>,
+    #[serde(default)]
+    closed: bool,
+    answer_limit: Option<usize>,
+    /// What was wrong with the last answer.
+    corrections: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
+struct StoredField {
+    /// Version 1 has this in its schema.
+    content: Option<Content>,
+    #[serde(with = "StoredBlank")]
+    blank: Blank,
+    #[serde(with = "StoredRules")]
+    rules: Rules,
+    parsed: bool,
+    secret: bool,
+    #[serde(default)]
+    multiline: bool,
+    #[serde(default)]
+    keep_spaces: bool,
+    #[serde(default)]
+    own_text: bool,
+}
+
+/// The words and values of a field.
+#[derive(Serialize, Deserialize)]
+struct Content {
+    name: String,
+    ident: Option<String>,
+    title: String,
+    description: Option<String>,
+    /// The value and the title of each.
+    options: Vec<(String, String)>,
+    default: Option<Value>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Blank")]
+enum StoredBlank {
+    Refused,
+    Absent,
+    Default,
+    Empty,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Rules")]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
+struct StoredRules {
+    #[serde(with = "StoredKind")]
+    kind: Kind,
+    #[serde(with = "optional_format")]
+    format: Option<Format>,
+    fewest: u32,
+    most: u32,
+    #[serde(with = "StoredNumber")]
+    min: Number,
+    #[serde(with = "StoredNumber")]
+    max: Number,
+    min_stated: bool,
+    max_stated: bool,
+    #[serde(default)]
+    min_exclusive: bool,
+    #[serde(default)]
+    max_exclusive: bool,
+    constant: Option<bool>,
+    nonzero: bool,
+    single: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Kind")]
+enum StoredKind {
+    Text,
+    Integer,
+    Number,
+    Boolean,
+    Select,
+    MultiSelect,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Number")]
+enum StoredNumber {
+    Integer(i128),
+    Float(f64),
+}
+
+/// serde's `remote` does not reach through an `Option`.
+mod optional_format {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use crate::form::Format;
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(remote = "Format")]
+    enum StoredFormat {
+        Email,
+        Uri,
+        Date,
+        DateTime,
+    }
+
+    #[derive(Serialize, Deserialize)]
+    struct Present(#[serde(with = "StoredFormat")] Format);
+
+    #[expect(clippy::ref_option, clippy::trivially_copy_pass_by_ref, reason = "serde's signature")]
+    pub(super) fn serialize<S: Serializer>(
+        format: &Option<Format>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        format.map(Present).serialize(serializer)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(
+        deserializer: D,
+    ) -> Result<Option<Format>, D::Error> {
+        Ok(Option::deserialize(deserializer)?.map(|Present(format)| format))
+    }
+}
+
+impl StoredField {
+    fn of(field: &Field) -> Self {
+        let option = |option: &Choice| (option.value().to_owned(), option.title().into_owned());
+        let content = Content {
+            name: field.name().to_owned(),
+            ident: field.ident.as_deref().map(str::to_owned),
+            title: field.title().into_owned(),
+            description: field.description().map(str::to_owned),
+            options: field.options().iter().map(option).collect(),
+            default: field.suggestion(),
+        };
+        let &Field { blank, rules, parsed, multiline, keep_spaces, own_text, .. } = field;
+        let secret = field.is_secret();
+        Self { content: Some(content), blank, rules, parsed, secret, multiline, keep_spaces, own_text }
+    }
+
+    /// `in_schema` is this field as version 1's schema has it.
+    fn into_field(self, in_schema: Option<&Field>) -> Option<Field> {
+        let Self { content, blank, rules, parsed, secret, multiline, keep_spaces, own_text } = self;
+        let field = match content {
+            None => in_schema?.clone(),
+            Some(Content { name, ident, title, description, options, default }) => Field {
+                ident: ident.map(Into::into),
+                description: description.map(Into::into),
+                default: default.and_then(|value| load::literal(load::parse((&value).into()).ok()?)),
+                ..Field::select(name, options).titled(title)
+            },
+        };
+        Some(Field { blank, rules, parsed, secret: Some(secret), multiline, keep_spaces, own_text, ..field })
+    }
+}
+
+impl<T> Form<T> {
+    /// The form as a record holds it, with what to correct. Two calls may differ in a random name.
+    pub(crate) fn to_text(&self, corrections: Option<&Invalid>) -> Result<String, FormError> {
+        self.check_schema(Revision::V2026_07_28)?;
+        let shape: Vec<_> = self.fields().iter().map(|field| (field.name(), field.kind())).collect();
+        let stored = Stored {
+            version: Some(VERSION),
+            code: format!("{} {shape:?}", std::any::type_name::<T>()),
+            closure: self.added.as_ref().and_then(|_| getrandom::u64().ok()),
+            schema: None,
+            fields: self.fields().iter().map(StoredField::of).collect(),
+            closed: self.descriptor.closed,
+            answer_limit: Some(self.descriptor.answer_limit),
+            corrections: corrections.map(|invalid| self.corrections(invalid)),
+        };
+        let mut code = code();
+        code.structs.extend(self.verify.map(|verify| (stored.code.clone(), verify)));
+        if let (Some(name), Some(added)) = (stored.closure, &self.added) {
+            code.closures.retain(|_, closure| closure.strong_count() > 0);
+            code.closures.insert(name, Arc::downgrade(&added.verify));
+        }
+        drop(code);
+        Ok(serde_json::to_string(&stored).map_err(|_| Flaw::Syntax)?)
+    }
+}
+
+impl<T> PageForm<T> {
+    /// The form as its page shows it, which is without a suggestion for any secret.
+    pub(crate) fn shown(&self) -> Form<T> {
+        let mut form = self.form.clone();
+        for at in 0..form.fields().len() {
+            if form.fields()[at].is_secret() && form.fields()[at].default.is_some() {
+                form.descriptor.to_mut().show(at, None);
+            }
+        }
+        form
+    }
+
+    pub(crate) fn to_text(&self, corrections: Option<&Invalid>) -> Result<String, FormError> {
+        self.shown().to_text(corrections)
+    }
+}
+
+impl Form<()> {
+    /// The form that [`to_text`](Self::to_text) wrote, and its corrections. A later version is refused.
+    pub(crate) fn from_text(text: &str) -> Option<(Self, Option<String>)> {
+        let stored: Stored = serde_json::from_str(text).ok()?;
+        let in_schema = match stored.version.unwrap_or(1) {
+            1 => {
+                let schema = load::parse(stored.schema.as_ref()?.get().into()).ok()?;
+                Form::load(schema, &|_| Some(false)).ok()?.fields().to_vec()
+            }
+            VERSION => Vec::new(),
+            _ => return None,
+        };
+        let fields =
+            stored.fields.into_iter().enumerate().map(|(at, field)| field.into_field(in_schema.get(at)));
+        let mut descriptor = Descriptor::derived(&fields.collect::<Option<Vec<_>>>()?);
+        descriptor.closed = stored.closed;
+        descriptor.answer_limit = stored.answer_limit.unwrap_or(descriptor.answer_limit);
+
+        let mut form = Form::untyped(descriptor).erased();
+        let code = code();
+        form.build = code.structs.get(&stored.code).copied().unwrap_or(form.build);
+        let closure = stored.closure.and_then(|name| code.closures.get(&name)?.upgrade());
+        form.added = closure.map(|verify| crate::form::Added { build: verify.clone(), verify });
+        Some((form, stored.corrections))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::form::{Objection, Rule, Values};
+
+    fn reopened<T>(form: &Form<T>) -> Form<()> {
+        Form::from_text(&form.to_text(None).unwrap()).unwrap().0
+    }
+
+    #[test]
+    fn a_later_version_is_refused() {
+        let text = Form::new([Field::text("note")]).unwrap().to_text(None).unwrap();
+        assert!(Form::from_text(&text).is_some());
+        assert!(Form::from_text(&text.replace(r#""version":2"#, r#""version":3"#)).is_none());
+    }
+
+    #[test]
+    fn a_form_comes_back_as_it_was() {
+        let form = Form::new([
+            Field::text("note").multiline().described("Anything else").optional(),
+            Field::text("mail").formatted(Format::Email).suggest("a@example.com"),
+            Field::integer("count").min(1).max(u64::MAX),
+            Field::multi_select("sizes", [("s", "Small"), ("l", "Large")]).suggest(["l"]),
+        ]);
+        let form = form.unwrap().answer_limit(99);
+        assert_eq!(
+            reopened(&form).to_text(None).unwrap().replace("()", std::any::type_name::<Values>()),
+            form.to_text(None).unwrap()
+        );
+        assert!(reopened(&form).fields()[0].is_multiline());
+    }
+
+    #[test]
+    fn a_page_runs_an_added_rule_while_its_form_lives() {
+        let form = Form::new([Field::text("name")]).unwrap();
+        let form = form.check(|_| Err(Objection::to("name", "is taken")));
+        let text = form.to_text(None).unwrap();
+        let read = || Form::from_text(&text).unwrap().0.read_content(&json!({ "name": "a" }));
+        assert_eq!(read().unwrap_err().failures()[0].rule(), Rule::Check("is taken"));
+        drop(form);
+        assert_eq!(read(), Ok(()));
+    }
+}
