@@ -20,6 +20,7 @@
 //! | [`form`] | schemas out and answers in | always; the derive needs `derive` (default) |
 //! | [`protocol`] | requests and responses with no SDK and no state | always |
 //! | `staging` | single-use approvals | `staging` (default); SQL stores with `sqlite` or `postgres` |
+//! | `language` | the words that a person reads, in their language | `dialog` |
 //! | `seal`, `dialog` | `Ask`, for any SDK | `dialog` |
 //! | `rmcp` | `Ask` in the official SDK. **Start here** | `rmcp` |
 //! | `pages` | approval and secret pages, on axum | `pages` |
@@ -32,6 +33,9 @@
 pub mod dialog;
 #[cfg_attr(not(feature = "pages"), allow(dead_code, reason = "the modules above use the rest"))]
 pub mod form;
+#[cfg(feature = "dialog")]
+#[cfg_attr(not(feature = "pages"), allow(dead_code, unused_imports))]
+pub mod language;
 #[cfg(feature = "pages")]
 pub mod pages;
 pub mod protocol;

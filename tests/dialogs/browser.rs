@@ -74,6 +74,12 @@ impl Page {
         (self.status, self.between("<h1>", "</h1>")[0])
     }
 
+    /// What is read between each `start` and `end`, without its markup.
+    pub(crate) fn texts(&self, start: &str, end: &str) -> Vec<String> {
+        let text = |html: &str| html.split('<').map(|part| part.rsplit('>').next().unwrap()).collect();
+        self.between(start, end).into_iter().map(text).collect()
+    }
+
     pub(crate) fn between(&self, start: &str, end: &str) -> Vec<&str> {
         self.html.split(start).skip(1).map(|rest| rest.split(end).next().unwrap()).collect()
     }

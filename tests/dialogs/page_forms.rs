@@ -76,7 +76,7 @@ async fn a_secret_reaches_the_handler_and_nothing_else(database: &Database) {
                     )
                     .await
                     .heading(),
-                (200, "Sent")
+                (200, "Approved")
             );
             action("accept")
         };
@@ -116,6 +116,12 @@ struct Everything {
     name: String,
     #[elicit(format = "email")]
     email: Option<String>,
+    #[elicit(format = "uri")]
+    site: Option<String>,
+    #[elicit(multiline)]
+    note: Option<String>,
+    #[elicit(default = 1.125)]
+    rate: f64,
     #[elicit(default = 2)]
     count: i32,
     price: Option<f32>,
@@ -159,27 +165,110 @@ async fn a_page_takes_input_as_browsers_send_it() {
         ("email", "field.email=++", json!(null)),
         ("count", "field.count=+%2B007+", json!(7)),
         ("count", "field.count=", json!(2)),
-        ("count", "field.count=1,000", json!("Count must be a whole number, in digits with no separators.")),
-        ("price", "field.price=.5", json!(0.5)),
-        (
-            "price",
-            "field.price=NaN",
-            json!("Price must be a number, with a point for decimals and no separators."),
-        ),
+        ("count", "field.count=1,000&meant.count=1000", json!(1000)),
+        ("price", "field.price=2.500&meant.price=2.5", json!(2.5)),
+        ("price", "field.price=3.500&meant.price=2.5", json!(TWO_WAYS)),
+        ("rate", "field.rate=1.125", json!(1.125)),
+        ("note", "field.note=a%0D%0Ab", json!("a\nb")),
         ("price", "field.price=1e39", json!("Price must be at most 3.4028235e38.")),
         ("alerts", "", json!(false)),
         ("alerts", "field.alerts=on", json!(true)),
         ("day", "field.day=2027-03-14", json!("2027-03-14")),
         ("moment", "field.moment=2027-03-14T18:30&zone.moment=%2B05:30", json!("2027-03-14T18:30:00+05:30")),
-        ("moment", "field.moment=2027-03-14T18:30&zone.moment=", json!("Choose the time zone.")),
+        (
+            "moment",
+            "field.moment=2027-07-14T18:30&zone.moment=Europe/Berlin",
+            json!("2027-07-14T18:30:00+02:00"),
+        ),
+        ("moment", "field.moment=1850-01-01T12:00&zone.moment=Europe/Berlin", json!("1850-01-01T11:06:32Z")),
+        (
+            "moment",
+            "field.moment=2027-03-28T02:30&zone.moment=Europe/Berlin",
+            json!("“Moment” does not exist there, because the clocks go forward."),
+        ),
+        (
+            "moment",
+            "field.moment=2027-03-14T18:30&zone.moment=",
+            json!("Moment needs a time zone. Choose a city that has your time."),
+        ),
+        (
+            "moment",
+            "field.moment=0027-03-14T18:30&zone.moment=UTC",
+            json!("Moment needs a year of four digits, such as 2027."),
+        ),
         ("moment", "field.moment=&zone.moment=%2B05:30", json!(null)),
         ("first", "field.first=1", json!("Friday")),
         ("first", "field.first=", json!(null)),
-        ("first", "field.first=2", json!("First must be one of the options, as text.")),
+        ("first", "field.first=2", json!("First must be among the options offered.")),
         ("days", "field.days=0&field.days=1", json!(["Monday", "Friday"])),
         ("days", "", json!([])),
     ];
     for (field, inputs, expected) in cases {
         assert_eq!(posted(field, inputs).await, expected, "{inputs}");
+    }
+}
+
+const TWO_WAYS: &str = "“Price” can be read in two ways. Choose the one that you mean.";
+
+#[tokio::test]
+async fn what_people_type_gives_the_value_that_they_meant_or_else_the_cause() {
+    let (no_number, no_scheme) = ("Price must be a number.", "Site must start with https:// or the like.");
+    let no_host = "Site needs a host name after the two slashes, as in https://example.com.";
+    let cases: [(&str, &[&str], Value); 20] = [
+        ("name", &["   ", "\u{200B}"], json!("Name is required.")),
+        (
+            "count",
+            &["1234567", "1,234,567", "1.234.567", "1 234 567", "1’234’567", "12,34,567"],
+            json!(1_234_567),
+        ),
+        ("count", &["−42", "－４２", "-٤٢", "-४२", "\u{200E}-42\u{A0}", "-42.0"], json!(-42)),
+        ("count", &["1,5", "1 2", "4 EUR"], json!("Count must be a whole number.")),
+        (
+            "price",
+            &["1,234.5", "1.234,5", "1\u{202F}234,50", "1234,500", "١٬٢٣٤٫٥", "1.2345e3"],
+            json!(1234.5),
+        ),
+        ("price", &[".125", "0.125", "0,125", "０．１２５"], json!(0.125)),
+        ("price", &["2.500", "2,500", "-12.345"], json!(TWO_WAYS)),
+        ("price", &["NaN", "inf", "1.2.3", "1,23.4", "1,2,3", "10.10.100", "-", "1,234,5"], json!(no_number)),
+        (
+            "email",
+            &[
+                "a@example.com\u{200B}",
+                "mailto:a@example.com",
+                "A B <a@example.com>",
+                "ａ＠ｅｘａｍｐｌｅ。ｃｏｍ",
+            ],
+            json!("a@example.com"),
+        ),
+        (
+            "email",
+            &["b@example.com, A <a@example.com>"],
+            json!("Email must be an email address, such as name@example.com."),
+        ),
+        (
+            "site",
+            &["example.com:8443/hook", "localhost:3000", "example.com", "127.0.0.1:80", "https:example.com"],
+            json!(no_scheme),
+        ),
+        ("site", &["example.com/?to=https://example.org", "//example.com"], json!(no_scheme)),
+        ("site", &["https://", "https:///path", "HTTP://:80"], json!(no_host)),
+        ("site", &["https://example.com/a b"], json!("Site must have no spaces in it.")),
+        (
+            "site",
+            &[" https://exam\u{200B}ple.com\n", "ｈｔｔｐｓ：／／example.com"],
+            json!("https://example.com"),
+        ),
+        ("site", &["https://bücher.example/Köln"], json!("https://xn--bcher-kva.example/K%C3%B6ln")),
+        ("site", &["tel:112"], json!("tel:112")),
+        ("site", &["urn:isbn:0451450523"], json!("urn:isbn:0451450523")),
+        ("site", &["postgres://localhost:5432/shop"], json!("postgres://localhost:5432/shop")),
+        ("day", &["0027-03-14"], json!("Day needs a year of four digits, such as 2027.")),
+    ];
+    for (field, spellings, expected) in cases {
+        for typed in spellings {
+            let encoded: String = url::form_urlencoded::byte_serialize(typed.as_bytes()).collect();
+            assert_eq!(posted(field, &format!("field.{field}={encoded}")).await, expected, "{typed:?}");
+        }
     }
 }

@@ -22,21 +22,21 @@ async fn pending() -> (Browser, Staging, String) {
     (Browser::new(&dialogs), staging, record)
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_page_shows_every_field_as_staged_under_a_readable_label() {
+#[tokio::test]
+async fn a_page_shows_every_field_as_staged_and_labels_only_the_outermost() {
     let (dialogs, staging) = local();
-    let fields = r#"{"totalDue": 12.50, "big_id": 123456789012345678901234567890, "to": {"a@b.example": true, "tags": ["x", []]}, "memo": "", "note": null, "same": {"to": 1, "to_": 2}}"#;
+    let fields = r#"{"totalDue": 12.50, "big_id": 123456789012345678901234567890, "to": {"john_smith": true, "tags": ["x", []]}, "memo": "", "note": null, "line2": "7"}"#;
     let page = Browser::new(&dialogs).get(&stage(&staging, "Pay", fields).await).await;
     assert_eq!(
-        page.between("<dt><bdi>", "<"),
-        ["Total due", "Big ID", "To", "a@b.example", "Tags", "1", "2", "Memo", "Note", "Same", "to", "to_"]
+        page.texts("<dt>", "</dt>"),
+        ["Total due", "Big ID", "To", "john_smith", "tags", "Memo", "Note", "Line2"]
     );
     assert_eq!(
-        page.between("<dd><bdi>", "<"),
-        ["12.50", "123456789012345678901234567890", "Yes", "x", "1", "2"]
+        page.texts("<span class=\"number\" dir=\"ltr\">", "<"),
+        ["12.50", "123456789012345678901234567890"]
     );
-    assert_eq!(page.between("<dd><i>", "<"), ["none", "empty", "none"]);
-    assert!(page.html.contains("It expires in 10 minutes, at 08:10 UTC."));
+    assert_eq!(page.texts("<i>", "<"), ["Yes", "empty list", "empty text", "no value"]);
+    assert_eq!(page.texts("<q class=\"text short\">", "</q>"), ["7"]);
 }
 
 #[tokio::test]
@@ -48,7 +48,29 @@ async fn staged_text_stays_text_and_nothing_in_it_is_invisible() {
     );
     let page = Browser::new(&dialogs).get(&stage(&staging, "<img src=a>\u{2066}", &fields).await).await;
     assert!(["<script", "<img", "<i on", "<b>", "\u{2066}"].iter().all(|markup| !page.html.contains(markup)));
-    assert_eq!(page.between("<dd><bdi>", "</bdi>")[1..], ["a[U+202E]b[U+0000][U+200B]↵\nc", &long]);
+    assert_eq!(page.texts("<dd>", "</dd>")[1..], ["2 linesaU+202EbU+0000U+200B\nc", &long]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_time_left_counts_down_until_the_link_is_no_longer_open() {
+    let (browser, _, record) = pending().await;
+    for (seconds, text, reloads) in [
+        (0, "This link expires in 10 minutes.", true),
+        (540, "This link expires in 1 minute.", true),
+        (45, "This link expires in less than a minute.", true),
+        (15, "This request is no longer open.", false),
+    ] {
+        tokio::time::sleep(Duration::from_secs(seconds)).await;
+        let page = browser.get(&format!("{record}?expiry")).await;
+        assert_eq!(page.texts("<body class=\"expiry\">", "</body>"), [text]);
+        assert_eq!(page.headers.contains_key("refresh"), reloads);
+    }
+}
+
+#[tokio::test]
+async fn a_link_with_a_slash_after_it_leads_to_the_link() {
+    let (browser, _, record) = pending().await;
+    assert_eq!(browser.get(&format!("{record}/")).await.headers["location"], format!("../{record}"));
 }
 
 #[tokio::test]
@@ -126,7 +148,7 @@ async fn a_wrong_user_token_origin_or_size_changes_nothing_and_sees_no_field() {
 
     let largest = good.clone() + &"&".repeat(262_144 - good.len());
     assert_eq!(browser.post(&record, largest).await.heading(), (200, "Approved"));
-    assert_eq!(browser.post(&record, good).await.heading(), (410, "Already approved"));
+    assert_eq!(browser.post(&record, good).await.heading(), (200, "Approved"));
 }
 
 #[tokio::test(start_paused = true)]
@@ -142,11 +164,11 @@ async fn each_dead_end_has_its_own_page() {
     let hosts = staging.stage(&me(), "a", Fields::from_json("{}").unwrap()).await.unwrap().id;
 
     assert_eq!(browser.submit(&denied, "decision=deny").await.heading(), (200, "Denied"));
-    assert_eq!(browser.get(&denied).await.heading(), (410, "Already denied"));
+    assert_eq!(browser.get(&denied).await.heading(), (200, "Denied"));
     staging.withdraw(&withdrawn, &me()).await.unwrap();
-    assert_eq!(browser.get(&withdrawn).await.heading(), (410, "No longer waiting"));
+    assert_eq!(browser.get(&withdrawn).await.heading(), (410, "This will not run"));
     for unknown in [hosts.as_str(), &expired[1..], &"A".repeat(43)] {
-        assert_eq!(browser.get(unknown).await.heading(), (404, "This link is not valid"));
+        assert_eq!(browser.get(unknown).await.heading(), (404, "This link is not known"));
     }
     tokio::time::sleep(Duration::from_mins(10)).await;
     assert_eq!(browser.get(&expired).await.heading(), (410, "This link has expired"));

@@ -1,82 +1,196 @@
-//! An approval's fields as rows. All of them, in their order, with numbers in the very digits that were staged.
+//! An approval's fields. All of them, in their order, with numbers in the very digits that were staged.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
+use askama::Template;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::text::exact;
+use super::text::{Legend, Text};
 use crate::form::readable;
+use crate::language::Words;
 
-/// A tree, flattened so that a template can walk it.
-pub(super) enum Row {
-    Value(String, String),
-    /// A word of ours for a value that has nothing to show.
-    Nothing(String, &'static str),
-    Open(String),
-    Close,
+/// Past this many characters, a text no longer fits beside its label.
+const SHORT: usize = 40;
+
+#[derive(Template)]
+#[template(path = "detail.html")]
+pub(super) enum Detail {
+    Short(Text),
+    Long(Text),
+    /// Text that would pass for a number or a word of ours without quotation marks.
+    Quoted(Text),
+    Number(String),
+    /// A word of ours, for a value that is not text.
+    Word(String),
+    Block {
+        size: String,
+        text: Text,
+    },
+    Members(Vec<(Text, Detail)>),
+    List {
+        size: String,
+        items: Vec<Detail>,
+    },
+    Table {
+        size: String,
+        columns: Vec<Text>,
+        rows: Vec<Vec<Detail>>,
+    },
 }
 
-pub(super) fn details(object: &str) -> serde_json::Result<Vec<Row>> {
-    let mut rows = Vec::new();
-    for (label, value) in members(object)? {
-        push(&mut rows, label, value.get())?;
+impl askama::filters::HtmlSafe for Detail {}
+
+impl Detail {
+    /// Whether it stands below its label, and not beside it.
+    fn is_wide(&self) -> bool {
+        !matches!(self, Self::Short(_) | Self::Quoted(_) | Self::Number(_) | Self::Word(_))
     }
-    Ok(rows)
 }
 
-fn push(rows: &mut Vec<Row>, label: String, value: &str) -> serde_json::Result<()> {
-    let children = match value.as_bytes() {
-        [b'{', ..] => members(value)?,
-        [b'[', ..] => (1..)
-            .map(|number: usize| number.to_string())
-            .zip(serde_json::from_str::<Vec<&RawValue>>(value)?)
-            .collect(),
-        scalar => {
-            rows.push(match scalar {
-                b"null" => Row::Nothing(label, "none"),
-                b"\"\"" => Row::Nothing(label, "empty"),
-                b"true" => Row::Value(label, "Yes".to_owned()),
-                b"false" => Row::Value(label, "No".to_owned()),
-                [b'"', ..] => Row::Value(label, exact(&serde_json::from_str::<String>(value)?)),
-                _ => Row::Value(label, value.to_owned()),
-            });
-            return Ok(());
+/// `None` if there are no fields.
+pub(super) fn details(
+    object: &str,
+    words: &Words,
+    legend: &mut Legend,
+) -> serde_json::Result<Option<Detail>> {
+    let mut members = members(object)?;
+    // The outermost keys are a struct's fields or a tool's arguments. Any deeper key may be data.
+    let labels: Vec<_> = members.iter().map(|(key, _)| words.phrase(&readable(key)).to_owned()).collect();
+    let distinct = labels.iter().collect::<HashSet<_>>().len() == labels.len();
+    if distinct && members.iter().all(|(key, _)| is_name(key)) {
+        members.iter_mut().zip(labels).for_each(|((key, _), label)| *key = label);
+    }
+    (!members.is_empty()).then(|| Layout { words, legend }.members(members)).transpose()
+}
+
+/// Whether a key is written as a programmer names things: `total_due`, `totalDue` or `line2`.
+fn is_name(key: &str) -> bool {
+    key.split('_').all(|word| {
+        let letters = word.strip_suffix(|last: char| last.is_ascii_digit()).unwrap_or(word);
+        letters.starts_with(|first: char| first.is_ascii_lowercase())
+            && letters.chars().all(|letter| letter.is_ascii_alphabetic())
+    })
+}
+
+struct Layout<'a> {
+    words: &'a Words,
+    legend: &'a mut Legend,
+}
+
+type Members<'a> = Vec<(String, &'a RawValue)>;
+
+impl Layout<'_> {
+    fn value(&mut self, value: &RawValue) -> serde_json::Result<Detail> {
+        let word = |name| Detail::Word(self.words.say(name));
+        Ok(match value.get().as_bytes() {
+            [b'{', ..] => match members(value.get())? {
+                members if members.is_empty() => word("empty-object"),
+                members => self.members(members)?,
+            },
+            [b'[', ..] => match serde_json::from_str::<Vec<_>>(value.get())? {
+                items if items.is_empty() => word("empty-list"),
+                items => self.list(&items)?,
+            },
+            b"null" => word("null"),
+            b"true" => word("yes"),
+            b"false" => word("no"),
+            b"\"\"" => word("empty-text"),
+            [b'"', ..] => self.text(&serde_json::from_str::<String>(value.get())?),
+            _ => Detail::Number(value.get().to_owned()),
+        })
+    }
+
+    fn text(&mut self, value: &str) -> Detail {
+        let text = Text::new(value, self.legend);
+        let is_long = value.chars().count() > SHORT;
+        if text.lines() > 1 || text.is_code() && is_long {
+            Detail::Block { size: self.words.with("lines", "count", text.lines()), text }
+        } else if serde_json::from_str::<&RawValue>(value).is_ok() || value.starts_with('“') {
+            Detail::Quoted(text)
+        } else if is_long {
+            Detail::Long(text)
+        } else {
+            Detail::Short(text)
         }
-    };
-    if children.is_empty() {
-        rows.push(Row::Nothing(label, "none"));
-        return Ok(());
     }
-    rows.push(Row::Open(label));
-    for (label, value) in children {
-        push(rows, label, value.get())?;
+
+    fn key(&mut self, key: &str) -> Text {
+        Text::new(if key.is_empty() { "\"\"" } else { key }, self.legend)
     }
-    rows.push(Row::Close);
-    Ok(())
+
+    fn members(&mut self, members: Members<'_>) -> serde_json::Result<Detail> {
+        let member = |(key, value): (String, _)| Ok((self.key(&key), self.value(value)?));
+        members.into_iter().map(member).collect::<Result<_, _>>().map(Detail::Members)
+    }
+
+    fn list(&mut self, items: &[&RawValue]) -> serde_json::Result<Detail> {
+        let Some((columns, rows)) = grid(items) else {
+            let size = self.words.with("items", "count", items.len());
+            return Ok(Detail::List {
+                size,
+                items: items.iter().map(|item| self.value(item)).collect::<Result<_, _>>()?,
+            });
+        };
+        let size =
+            self.words.fill("table-size", [("rows", rows.len().into()), ("columns", columns.len().into())]);
+        let columns = columns.iter().map(|column| self.key(column)).collect();
+        let mut cell = |cell: Option<_>| match cell {
+            Some(value) => self.value(value),
+            None => Ok(Detail::Word(self.words.say("absent"))),
+        };
+        let rows = rows.into_iter().map(|row| row.into_iter().map(&mut cell).collect());
+        Ok(Detail::Table { size, columns, rows: rows.collect::<Result<_, _>>()? })
+    }
 }
 
-/// An object's members, by label. A key that may be data, or whose label another would share, is shown as it is.
-fn members(object: &str) -> serde_json::Result<Vec<(String, &RawValue)>> {
-    let members = serde_json::Deserializer::from_str(object).deserialize_map(InOrder)?;
-    let is_name = |key: &str| {
-        key.starts_with(|first: char| first.is_ascii_lowercase())
-            && key.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
+type Row<'a> = Vec<Option<&'a RawValue>>;
+
+/// The columns and rows of a list that makes a table: flat objects with mostly the same keys, or flat lists.
+fn grid<'a>(items: &[&'a RawValue]) -> Option<(Vec<String>, Vec<Row<'a>>)> {
+    let [first, _, ..] = items else { return None };
+    let row = |item: &&'a RawValue| {
+        if first.get().starts_with('{') {
+            return members(item.get()).ok();
+        }
+        let cells: Vec<_> = serde_json::from_str(item.get()).ok()?;
+        Some((1..).map(|number: usize| number.to_string()).zip(cells).collect())
     };
-    let label = |key: &str| if is_name(key) { readable(key) } else { exact(key) };
-    let distinct = members.iter().map(|(key, _)| label(key)).collect::<HashSet<_>>().len() == members.len();
-    let labelled = |(key, value): (String, _)| match &*key {
-        "" => ("\"\"".to_owned(), value),
-        key => (if distinct { label(key) } else { exact(key) }, value),
+    let rows: Vec<Members<'a>> = items.iter().map(row).collect::<Option<_>>()?;
+    let (mut columns, mut positions, mut cells) = (Vec::new(), HashMap::new(), 0);
+    for (key, value) in rows.iter().flatten() {
+        if value.get().starts_with(['{', '[']) && value.get().len() > "[]".len() {
+            return None;
+        }
+        positions.entry(key).or_insert_with(|| {
+            columns.push(key.clone());
+            columns.len() - 1
+        });
+        cells += 1;
+    }
+    if cells * 2 <= columns.len() * rows.len() {
+        return None;
+    }
+    let spread = |row: &Members<'a>| {
+        let mut cells = vec![None; columns.len()];
+        for (key, value) in row {
+            cells[positions[key]] = Some(*value);
+        }
+        cells
     };
-    Ok(members.into_iter().map(labelled).collect())
+    let rows = rows.iter().map(spread).collect();
+    Some((columns, rows))
+}
+
+fn members(object: &str) -> serde_json::Result<Members<'_>> {
+    serde_json::Deserializer::from_str(object).deserialize_map(InOrder)
 }
 
 struct InOrder;
 
 impl<'a> Visitor<'a> for InOrder {
-    type Value = Vec<(String, &'a RawValue)>;
+    type Value = Members<'a>;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")

@@ -3,11 +3,10 @@
 #![doc = include_str!("../../docs/pages.md")]
 
 mod details;
-mod inputs;
+mod form;
 mod notice;
 mod routes;
 mod settings;
-mod submission;
 mod text;
 mod view;
 

@@ -21,7 +21,7 @@ pub enum PagesError {
     /// The dialogs do not know where the pages are.
     #[error("call `Dialogs::pages_at` with the public address of the pages first")]
     NoAddress,
-    /// The login, logo or stylesheet address is neither a URL nor a path.
+    /// One of the addresses given to [`Pages`] is neither a URL nor a path.
     #[error(
         "the {0} address must be an absolute URL, or a path that starts with `/`, with spaces and non-ASCII letters percent-encoded"
     )]
@@ -29,6 +29,7 @@ pub enum PagesError {
 }
 
 type Identify = dyn Fn(Parts) -> BoxFuture<'static, Option<Principal>> + Send + Sync;
+type Zone = dyn Fn(&Parts) -> Option<String> + Send + Sync;
 
 /// Sets up the router for the pages.
 #[must_use]
@@ -37,6 +38,8 @@ pub struct Pages {
     pub(super) identify: Box<Identify>,
     pub(super) login: String,
     pub(super) return_parameter: String,
+    pub(super) switch_account: Option<String>,
+    pub(super) time_zone: Box<Zone>,
     pub(super) name: Option<String>,
     pub(super) logo: Option<String>,
     pub(super) stylesheet: Option<String>,
@@ -68,6 +71,8 @@ impl Pages {
             identify: Box::new(move |request| Box::pin(identify(request))),
             login: login.into(),
             return_parameter: "return_to".to_owned(),
+            switch_account: None,
+            time_zone: Box::new(|_| None),
             name: None,
             logo: None,
             stylesheet: None,
@@ -77,6 +82,18 @@ impl Pages {
     /// Renames the login's `return_to` parameter.
     pub fn return_parameter(self, name: impl Into<String>) -> Self {
         Self { return_parameter: name.into(), ..self }
+    }
+
+    /// Sets where a visitor goes who has opened another account's link, which is otherwise the login. It gets
+    /// `return_to` as the login does. Set it if your login sends whoever is signed in straight back.
+    pub fn switch_account(self, address: impl Into<String>) -> Self {
+        Self { switch_account: Some(address.into()), ..self }
+    }
+
+    /// Says which time zone a visitor is in, by a name such as `Europe/Berlin`. A page then gives the time at which
+    /// its link expires, and suggests that zone for a timestamp.
+    pub fn time_zone(self, zone: impl Fn(&Parts) -> Option<String> + Send + Sync + 'static) -> Self {
+        Self { time_zone: Box::new(zone), ..self }
     }
 
     /// Sets the name of who is asking, which is otherwise the pages' host name.
@@ -100,6 +117,7 @@ impl Pages {
         let origin = origin(&base).ok_or(PagesError::NoAddress)?;
         for (what, address) in [
             ("login", Some(&self.login)),
+            ("switch_account", self.switch_account.as_ref()),
             ("logo", self.logo.as_ref()),
             ("stylesheet", self.stylesheet.as_ref()),
         ] {
@@ -111,7 +129,10 @@ impl Pages {
             }
         }
         let site = Arc::new(Site { pages: self, base, origin });
-        Ok(Router::new().route("/{elicit_record}", get(routes::show).post(routes::decide)).with_state(site))
+        Ok(Router::new()
+            .route("/{elicit_record}", get(routes::show).post(routes::decide))
+            .route("/{elicit_record}/", get(routes::drop_slash))
+            .with_state(site))
     }
 }
 

@@ -27,7 +27,7 @@ for (const mode of MODES) {
       const page = await openAs(t, link);
       assert.deepEqual(await shown(page), [
         ...["Amount", TRANSFER.amount],
-        ...["Recipient", "Name", TRANSFER.recipient.name, "Account", TRANSFER.recipient.account],
+        ...["Recipient", "name", TRANSFER.recipient.name, "account", TRANSFER.recipient.account],
         ...["Reference", TRANSFER.reference],
       ]);
       await press(page, "Approve");
@@ -58,7 +58,7 @@ for (const mode of MODES) {
     assert.match((await outcome).text, /denied/);
     await assertNotice(page, "Denied");
     await page.goto(link);
-    await assertNotice(page, "Already denied");
+    await assertNotice(page, "Denied");
     assert.deepEqual(await transfersMade(server), []);
   });
 
@@ -80,7 +80,7 @@ for (const mode of MODES) {
     await assert.rejects(outcome);
     while ((await page.request.get(link)).ok()) await sleep(100);
     await press(page, "Approve");
-    await assertNotice(page, "No longer waiting");
+    await assertNotice(page, "This will not run");
     await sleep(1000);
     assert.deepEqual(await transfersMade(server), []);
   });
@@ -96,7 +96,7 @@ for (const mode of MODES) {
     await click();
     assert.equal(await first.promise, 200);
     await navigate(page, click);
-    await assertNotice(page, "Already approved");
+    await assertNotice(page, "Approved");
     assert.equal(await page.locator(".success").count(), 1);
     assert.equal((await outcome).isError, false);
     assert.deepEqual(await transfersMade(server), [TRANSFER]);
@@ -110,11 +110,11 @@ for (const mode of MODES) {
     await other.goto(link);
     await Promise.all([press(page, "Approve"), press(other, "Approve")]);
     const headings = await Promise.all([page, other].map((tab) => tab.getByRole("heading").innerText()));
-    assert.deepEqual(headings.sort(), ["Already approved", "Approved"]);
+    assert.deepEqual(headings.sort(), ["Approved", "Approved"]);
     await other.reload();
-    await assertNotice(other, "Already approved");
+    await assertNotice(other, "Approved");
     await page.goBack();
-    await assertNotice(page, "Already approved");
+    await assertNotice(page, "Approved");
     assert.equal((await outcome).isError, false);
     assert.deepEqual(await transfersMade(server), [TRANSFER]);
   });

@@ -8,7 +8,7 @@ import { DatabaseSync } from "node:sqlite";
 import { type TestContext, test } from "node:test";
 import type { Page } from "playwright-core";
 import { openAs, TRANSFER, transfer, transfersMade } from "../support/bank.ts";
-import { assertHeading, assertNotice, navigate, newTab, press } from "../support/browser.ts";
+import { assertHeading, assertNotice, assertUsable, navigate, newTab, press } from "../support/browser.ts";
 import { MODES, type Mode, REVISIONS } from "../support/clients.ts";
 import { bank, scratch } from "../support/servers.ts";
 
@@ -80,7 +80,7 @@ const CASES: Record<string, [string, (scene: Scene) => Promise<unknown>]> = {
     },
   ],
   "an oversized body": ["That is too long", ({ page }) => approveWithToken(page, "x".repeat(300_000))],
-  "a link that was cut short": ["This link is not valid", ({ page, link }) => page.goto(link.slice(0, -5))],
+  "a link that was cut short": ["This link is not known", ({ page, link }) => page.goto(link.slice(0, -5))],
 };
 
 async function scene(t: TestContext, mode: Mode) {
@@ -128,6 +128,29 @@ test("a store that is down approves nothing, and its dead end leads back to the 
   await assertNotice(page, "Something went wrong on our side");
   await navigate(page, () => page.getByRole("link").click());
   await assertHeading(page, "Send a bank transfer");
+});
+
+test("someone who opens another account's link can switch accounts and come back", async (t) => {
+  const { link } = await transfer(t, await bank(t), "auto");
+  const page = await openAs(t, link, "other");
+  await navigate(page, () => page.getByRole("link", { name: "Switch account" }).click());
+  await page.getByLabel("User").fill("no such user");
+  await press(page, "Sign in");
+  assert.equal(await page.getByRole("alert").innerText(), "A user name has only letters and digits.");
+  await assertUsable(page, "login-error");
+  await press(page, "Sign in");
+  await assertHeading(page, "Send a bank transfer");
+
+  await page.goto(new URL("/login", link).href);
+  await press(page, "Sign out");
+  await page.goto(link);
+  await assertHeading(page, "Demo login");
+});
+
+test("a link with a slash after it works", async (t) => {
+  const { link, outcome } = await transfer(t, await bank(t), "auto");
+  await press(await openAs(t, `${link}/`), "Approve");
+  assert.equal((await outcome).isError, false);
 });
 
 test("the demo login returns only to the pages", async (t) => {

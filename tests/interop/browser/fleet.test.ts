@@ -68,7 +68,7 @@ for (const mode of MODES) {
       places[`the page after "${email}"`] = await page.content();
     }
     assert.equal((await outcome).text, "Connected");
-    await assertNotice(page, "Sent");
+    await assertNotice(page, "Approved");
 
     const log = (await tools.stop()) + (await pages.stop());
     assert.match(log, /Connected "owner@example.com" with a key of 35 characters, read only: true/);

@@ -32,7 +32,7 @@ describe("a slow person", { concurrency: true }, () => {
     assert.ok(seconds > 55 && seconds < 70);
     await sleep(5000);
     await press(page, "Approve");
-    await assertHeading(page, "No longer waiting");
+    await assertHeading(page, "This will not run");
     assert.match(await page.getByRole("main").innerText(), /ask again/);
     assert.deepEqual(await transfersMade(server), []);
   });

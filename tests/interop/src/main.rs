@@ -27,6 +27,7 @@ async fn main() -> anyhow::Result<()> {
     let known = Dialogs::authenticated(|_| Some(Principal::local())).pages_at(&format!("{address}/a/b"))?;
     let pages = Pages::new(&known, "/login", |_| async { Some(Principal::local()) })
         .name("Showcase <&> Co")
+        .time_zone(|request| Some(request.headers.get("time-zone")?.to_str().ok()?.to_owned()))
         .logo("/logo.svg")
         .stylesheet("/theme.css");
 

@@ -1,5 +1,6 @@
 //! The most that a page must show: a form with every kind of field, and an approval of anything at all.
 
+use elicit_runtime::form::Objection;
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
 use jiff::Timestamp;
 use jiff::civil::Date;
@@ -11,7 +12,7 @@ use secrecy::{ExposeSecret, SecretString};
 use serde_json::json;
 
 #[derive(Elicit)]
-#[elicit(page, check = in_budget)]
+#[elicit(page, check = adds_up)]
 struct Deployment {
     /// One word, such as <b>shop</b>
     #[elicit(check = one_word)]
@@ -34,7 +35,20 @@ struct Deployment {
     region: Region,
     #[elicit(min_items = 1)]
     backups: Vec<Region>,
+    #[elicit(multiline, max_length = 500)]
     note: Option<String>,
+}
+
+#[derive(Elicit)]
+#[elicit(page)]
+struct Secrets {
+    api_key: SecretString,
+    #[elicit(keep_spaces)]
+    passphrase: Option<SecretString>,
+    #[elicit(multiline)]
+    private_key: Option<SecretString>,
+    #[elicit(min = 1, default = 22)]
+    port: u16,
 }
 
 #[derive(Elicit, serde::Serialize)]
@@ -49,9 +63,14 @@ fn one_word(name: &str) -> Result<(), &'static str> {
     if name.contains(' ') { Err("must be one word") } else { Ok(()) }
 }
 
-fn in_budget(deployment: &Deployment) -> Result<(), &'static str> {
-    let enough = deployment.budget * 10.0 >= f64::from(deployment.replicas);
-    if enough { Ok(()) } else { Err("the budget must be at least 0.1 for each replica") }
+fn adds_up(deployment: &Deployment) -> Result<(), Objection> {
+    if deployment.budget * 10.0 < f64::from(deployment.replicas) {
+        Err(Objection::to("budget", "must be at least 0.1 for each replica"))
+    } else if deployment.public && deployment.name == "internal" {
+        Err("an internal deployment cannot be public".into())
+    } else {
+        Ok(())
+    }
 }
 
 #[derive(serde::Deserialize, schemars::JsonSchema)]
@@ -96,6 +115,16 @@ impl Showcase {
             "note": typed.note,
         });
         Ok(seen.to_string())
+    }
+
+    /// Gives back the secrets that were typed, as no real tool should
+    #[tool]
+    async fn secrets(ask: Ask) -> Result<String, Halt> {
+        let typed: Secrets = ask.page("secrets", "Connect to a server").await?;
+        let secrets = [Some(typed.api_key), typed.passphrase, typed.private_key];
+        let [api_key, passphrase, private_key] =
+            secrets.each_ref().map(|secret| secret.as_ref().map(ExposeSecret::expose_secret));
+        Ok(json!({ "api_key": api_key, "passphrase": passphrase, "private_key": private_key, "port": typed.port }).to_string())
     }
 }
 

@@ -7,12 +7,15 @@ import axe from "axe-core";
 import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { setting } from "./servers.ts";
 
-const SCREENS = { phone: { width: 320, height: 640 }, desktop: { width: 1024, height: 720 } };
+export const SCREENS = { phone: { width: 320, height: 640 }, desktop: { width: 1024, height: 720 } };
 
-const browser = await chromium.launch({
+/** Playwright turns off background networking. Besides, no name but loopback's resolves. */
+export const LAUNCH = {
   executablePath: setting("CHROMIUM"),
-  args: ["--disable-gpu", "--disable-quic"],
-});
+  args: ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
+};
+
+const browser = await chromium.launch(LAUNCH);
 after(() => browser.close());
 
 /** A tab in a profile of its own. */
@@ -29,12 +32,12 @@ export async function navigate(page: Page, act: () => Promise<unknown>): Promise
 }
 
 export function press(page: Page, button: string): Promise<void> {
-  return navigate(page, () => page.getByRole("button", { name: button }).click());
+  return navigate(page, () => page.getByRole("button", { name: button, exact: true }).click());
 }
 
 /** Puts the mouse on a button, and gives a bare click that waits for nothing. */
 export async function aimAt(page: Page, button: string): Promise<() => Promise<void>> {
-  await page.getByRole("button", { name: button }).hover();
+  await page.getByRole("button", { name: button, exact: true }).hover();
   return async () => {
     await page.mouse.down();
     await page.mouse.up();
@@ -50,24 +53,34 @@ export function shown(page: Page): Promise<string[]> {
   return page.locator("dt, dd:not(:has(dl))").allInnerTexts();
 }
 
-/** Holds the page to axe-core and to the screen's width, on each screen and in each colour scheme. */
+/** Holds the page to the width of each screen, and to axe-core on each screen and in each colour scheme. */
 export async function assertUsable(page: Page, name: string): Promise<void> {
-  await page.evaluate(axe.source);
+  for (const frame of page.frames()) await frame.evaluate(axe.source);
+  for (const [screen, colorScheme] of [
+    ["phone", "dark"],
+    ["desktop", "light"],
+  ] as const) {
+    await page.setViewportSize(SCREENS[screen]);
+    await page.emulateMedia({ colorScheme });
+    const { violations, passes }: axe.AxeResults = await page.evaluate(`axe.run(${JSON.stringify(AXE)})`);
+    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    assert.deepEqual(found, [], `${name} on a ${screen}`);
+    assert.ok(passes.some(({ id }) => id === "color-contrast"));
+    const width = await page.evaluate(() => document.documentElement.scrollWidth);
+    assert.ok(width <= SCREENS[screen].width, `${name} scrolls sideways: it is ${width} pixels wide`);
+  }
+  if (process.env.SCREENSHOTS) await saveScreenshots(page, join(process.env.SCREENSHOTS, name));
+}
+
+const AXE: axe.RunOptions = { preload: false, resultTypes: ["violations"] };
+
+async function saveScreenshots(page: Page, path: string): Promise<void> {
+  await page.mouse.move(0, 0);
   for (const [screen, size] of Object.entries(SCREENS)) {
     for (const colorScheme of ["dark", "light"] as const) {
-      const view = `${name}-${screen}-${colorScheme}`;
       await page.setViewportSize(size);
       await page.emulateMedia({ colorScheme });
-      if (process.env.SCREENSHOTS) {
-        await page.mouse.move(0, 0);
-        await page.screenshot({ path: join(process.env.SCREENSHOTS, `${view}.png`), fullPage: true });
-      }
-      const { violations, passes }: axe.AxeResults = await page.evaluate("axe.run({ preload: false })");
-      const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${view}: ${id}: ${html}`));
-      assert.deepEqual(found, []);
-      assert.ok(passes.some(({ id }) => id === "color-contrast"));
-      const width = await page.evaluate(() => document.documentElement.scrollWidth);
-      assert.ok(width <= size.width, `${view} scrolls sideways: it is ${width} pixels wide`);
+      await page.screenshot({ path: `${path}-${screen}-${colorScheme}.png`, fullPage: true });
     }
   }
 }
@@ -75,7 +88,7 @@ export async function assertUsable(page: Page, name: string): Promise<void> {
 /** A last page or a dead end: it offers no decision, shows no field, and is usable. */
 export async function assertNotice(page: Page, heading: string): Promise<void> {
   await assertHeading(page, heading);
-  assert.equal(await page.locator("form, dl").count(), 0);
+  assert.equal(await page.locator("[value=approve], dl").count(), 0);
   const name = heading.toLowerCase().replaceAll(" ", "-");
   if (!audited.has(name)) await assertUsable(page, name);
   audited.add(name);

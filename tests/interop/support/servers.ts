@@ -1,4 +1,4 @@
-// Starts the Rust servers on loopback, each for the length of one test.
+// Starts the Rust servers on loopback, each for the length of one test or one file.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -14,6 +14,9 @@ export interface Server {
   stop(): Promise<string>;
 }
 
+/** A test, or `{ after }` for all the tests of a file. */
+export type Scope = { after(cleanUp: () => unknown): void };
+
 export function setting(name: string): string {
   const value = process.env[name];
   assert.ok(value, `${name} is not set: run the tests through their script`);
@@ -24,13 +27,13 @@ export function program(name: string): string {
   return join(setting("ELICIT_BIN"), name);
 }
 
-export function scratch(t: TestContext): string {
+export function scratch(t: Scope): string {
   const folder = mkdtempSync(join(tmpdir(), "elicit-"));
   t.after(() => rmSync(folder, { recursive: true }));
   return folder;
 }
 
-async function start(t: TestContext, name: string, args: string[]): Promise<Server> {
+async function start(t: Scope, name: string, args: string[]): Promise<Server> {
   const child = spawn(program(name), args, { env: {} });
   const closed = once(child, "close");
   const listening = Promise.withResolvers<string>();
@@ -52,12 +55,12 @@ async function start(t: TestContext, name: string, args: string[]): Promise<Serv
   return { origin: await listening.promise, stop };
 }
 
-export function fixtures(t: TestContext): Promise<Server> {
+export function fixtures(t: Scope): Promise<Server> {
   return start(t, "elicit-interop", []);
 }
 
 /** The `approvals` example. `flags` are its own, and its database is a new SQLite file unless they name one. */
-export function bank(t: TestContext, flags: Record<string, string> = {}): Promise<Server> {
+export function bank(t: Scope, flags: Record<string, string> = {}): Promise<Server> {
   const all = { port: "0", database: `sqlite:${scratch(t)}/bank.db?mode=rwc`, ...flags };
   const args = Object.entries(all).map(([flag, value]) => `--${flag}=${value}`);
   return start(t, "approvals", args);

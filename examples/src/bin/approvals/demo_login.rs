@@ -4,7 +4,7 @@ use axum::extract::{Query, State};
 use axum::http::header::{AUTHORIZATION, COOKIE, SET_COOKIE};
 use axum::http::{StatusCode, request::Parts};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Form, Router};
 use elicit_runtime::staging::Principal;
 use serde::Deserialize;
@@ -34,11 +34,15 @@ pub(crate) fn visitor(request: &Parts) -> Option<Principal> {
 }
 
 pub(crate) fn router(pages_at: String) -> Router {
-    Router::new().route("/login", get(Html(include_str!("login.html"))).post(sign_in)).with_state(pages_at)
+    Router::new()
+        .route("/login", get(show).post(sign_in))
+        .route("/logout", post(sign_out))
+        .with_state(pages_at)
 }
 
 #[derive(Deserialize)]
 struct Link {
+    #[serde(default)]
     return_to: String,
 }
 
@@ -47,25 +51,34 @@ struct Login {
     user: String,
 }
 
+async fn show(request: Parts) -> Html<String> {
+    page(&request, "")
+}
+
+fn page(request: &Parts, error: &'static str) -> Html<String> {
+    let sign_out = if visitor(request).is_some() { "" } else { "hidden" };
+    Html(include_str!("login.html").replace("{error}", error).replace("{sign_out}", sign_out))
+}
+
 async fn sign_in(
     State(pages_at): State<String>,
     Query(link): Query<Link>,
+    request: Parts,
     Form(login): Form<Login>,
 ) -> Response {
     let user = login.user.trim();
-    // A login that returns to any address lends your name to phishing.
-    if principal(user).is_none()
-        || !link.return_to.starts_with(&format!("{}/", pages_at.trim_end_matches('/')))
-    {
-        return (
-            StatusCode::BAD_REQUEST,
-            "Open a link from your assistant, and give a user name of letters and digits.",
-        )
-            .into_response();
+    let refuse = |error| (StatusCode::BAD_REQUEST, page(&request, error)).into_response();
+    if principal(user).is_none() {
+        return refuse("A user name has only letters and digits.");
     }
-    (
-        [(SET_COOKIE, format!("demo_user={user}; Path=/; HttpOnly; SameSite=Lax"))],
-        Redirect::to(&link.return_to),
-    )
-        .into_response()
+    // A login that returns to any address lends your name to phishing.
+    if !link.return_to.starts_with(&format!("{}/", pages_at.trim_end_matches('/'))) {
+        return refuse("Open a link from your assistant first, and sign in from there.");
+    }
+    let cookie = format!("demo_user={user}; Path=/; HttpOnly; SameSite=Lax");
+    ([(SET_COOKIE, cookie)], Redirect::to(&link.return_to)).into_response()
+}
+
+async fn sign_out() -> impl IntoResponse {
+    ([(SET_COOKIE, "demo_user=; Path=/; Max-Age=0")], Redirect::to("/login"))
 }

@@ -1,0 +1,185 @@
+### German, model-translated from en.ftl. No native speaker has checked it.
+
+## In a client's form
+
+go-ahead = Fortfahren?
+yes = Ja
+no = Nein
+please-correct = Bitte korrigieren Sie Folgendes: { $problems }.
+problem-separator = {"; "}
+decimal-mark = ,
+
+## What is wrong with an answer
+
+sentence = { $clause }.
+answer-missing = es kam keine Antwort an
+answer-too-large = die Antwort ist zu lang
+answer-unreadable = die Antwort konnte nicht gelesen werden
+required = „{ $field }“ ist ein Pflichtfeld
+not-text = „{ $field }“ muss Text sein
+not-integer = „{ $field }“ muss eine ganze Zahl sein
+not-number = „{ $field }“ muss eine Zahl sein
+not-boolean = „{ $field }“ muss Ja oder Nein sein
+not-option = „{ $field }“ muss eine der angebotenen Optionen sein
+not-email = „{ $field }“ muss eine E-Mail-Adresse sein, etwa name@example.com
+not-uri = „{ $field }“ muss eine vollständige Adresse ohne Leerzeichen und Umlaute sein, etwa https://example.com/page
+not-date = „{ $field }“ muss ein Datum in der Form Jahr-Monat-Tag sein, etwa 2027-03-14
+not-date-time = „{ $field }“ muss ein Datum mit Uhrzeit und Zeitzone sein, etwa 2027-03-14T18:30:00+01:00
+has-spaces = „{ $field }“ darf nicht mit Leerzeichen beginnen oder enden
+lacks-zone = „{ $field }“ braucht eine Zeitzone, wie in 2027-03-14T18:30:00+01:00 oder 2027-03-14T17:30:00Z
+too-short = „{ $field }“ muss mindestens { $count } Zeichen haben
+too-long = „{ $field }“ darf höchstens { $count } Zeichen haben
+too-few = „{ $field }“ braucht mindestens { $count } { $count ->
+    [one] Option
+   *[other] Optionen
+}
+too-many = „{ $field }“ erlaubt höchstens { $count } { $count ->
+    [one] Option
+   *[other] Optionen
+}
+too-small = „{ $field }“ muss mindestens { $limit } sein
+too-large = „{ $field }“ darf höchstens { $limit } sein
+not-above = „{ $field }“ muss größer als { $limit } sein
+not-below = „{ $field }“ muss kleiner als { $limit } sein
+is-zero = „{ $field }“ darf nicht null sein
+inexact = „{ $field }“ ist zu groß, um genau zu sein; schreiben Sie alle Ziffern aus
+not-constant = „{ $field }“ muss „{ $value }“ sein
+failed-check = { $field }: { $message }
+
+## What is wrong with something typed into a page
+
+two-numbers = „{ $field }“ lässt sich auf zwei Arten lesen. Wählen Sie, was Sie meinen
+two-times = „{ $field }“ kommt dort zweimal vor, weil die Uhr zurückgestellt wird. Wählen Sie, was Sie meinen
+skipped-time = „{ $field }“ gibt es dort nicht, weil die Uhr vorgestellt wird
+no-zone = „{ $field }“ braucht eine Zeitzone. Wählen Sie eine Stadt mit Ihrer Uhrzeit
+short-year = „{ $field }“ braucht eine vierstellige Jahreszahl, etwa 2027
+no-scheme = „{ $field }“ muss mit https:// oder Ähnlichem beginnen
+no-host = „{ $field }“ braucht nach den zwei Schrägstrichen einen Hostnamen, wie in https://example.com
+inner-spaces = „{ $field }“ darf keine Leerzeichen enthalten
+lost-lines = „{ $field }“ hat mehrere Zeilen, das Feld hatte nur eine. Fügen Sie den Text noch einmal in dieses größere Feld ein
+
+## A request
+
+approval-title = Diese Anfrage genehmigen?
+approval-lead = { $site } bittet um Ihre Genehmigung
+approval-note = Ihr Assistent hat diese Anfrage gestellt. Genehmigen Sie sie nur, wenn Sie das wirklich möchten.
+confirmation-lead = { $site } bittet um Ihre Bestätigung
+approve = Genehmigen
+deny = Ablehnen
+reason-open = Mit Begründung ablehnen
+reason-label = Begründung
+reason-hint = Ihr Assistent liest das. Lassen Sie Passwörter und Schlüssel weg.
+reason-send = Ablehnen und Begründung senden
+repeat = Eine gleiche Anfrage wurde vor Kurzem ausgeführt. Wenn Sie genehmigen, wird sie noch einmal ausgeführt.
+expiry-title = Verbleibende Zeit
+expires-soon = Dieser Link läuft in weniger als einer Minute ab.
+expires-minutes = Dieser Link läuft in { $count } { $count ->
+    [one] Minute
+   *[other] Minuten
+} ab.
+expires-hours = Dieser Link läuft in { $count } { $count ->
+    [one] Stunde
+   *[other] Stunden
+} ab.
+expires-days = Dieser Link läuft in { $count } Tagen ab.
+expires-at = Das ist um { $time } Uhr ({ $place }).
+no-longer-open = Diese Anfrage ist nicht mehr offen.
+
+## The details of a request
+
+null = kein Wert
+empty-text = leerer Text
+empty-list = leere Liste
+empty-object = keine Felder
+absent = nicht angegeben
+items = { $count } { $count ->
+    [one] Eintrag
+   *[other] Einträge
+}
+lines = { $count } { $count ->
+    [one] Zeile
+   *[other] Zeilen
+}
+table-size = { $rows } Zeilen, { $columns } { $columns ->
+    [one] Spalte
+   *[other] Spalten
+}
+mark-hidden = Ein solcher Code steht für ein Zeichen, das Sie sonst nicht sehen könnten.
+mark-direction = Ein solcher Code steht für ein verstecktes Zeichen, das die Reihenfolge von Text ändern kann.
+mark-space = Ein solches Zeichen steht für ein Leerzeichen, einen Tabulator oder einen Zeilenumbruch am Anfang oder Ende.
+mark-lookalike = Ein so markierter Buchstabe stammt aus einem anderen Alphabet als der Rest seines Wortes.
+
+## A form
+
+form-title = Ihre Angaben
+form-title-error = Fehler: Ihre Angaben
+form-lead = { $site } bittet um Ihre Angaben
+form-note = Ihre Eingaben gehen direkt an { $site } und nicht über Ihren Assistenten.
+form-problems = Es wurde noch nichts gesendet. Bitte korrigieren Sie Folgendes:
+send = Senden
+optional = (optional)
+choose = Auswählen …
+secret-kept = Ihre Eingabe ist gespeichert, wird aber nicht angezeigt. Lassen Sie das Feld leer, um sie zu verwenden.
+secret-keep = Meine vorige Eingabe verwenden
+limit-range = Von { $min } bis { $max }.
+limit-min = Mindestens { $limit }.
+limit-max = Höchstens { $limit }.
+limit-above = Mehr als { $limit }.
+limit-below = Weniger als { $limit }.
+limit-min-length = Mindestens { $count } Zeichen.
+limit-max-length = Höchstens { $count } Zeichen.
+limit-min-items = Wählen Sie mindestens { $count }.
+limit-max-items = Wählen Sie höchstens { $count }.
+which-one = Was meinen Sie?
+earlier-time = Das erste Mal ({ $offset })
+later-time = Das zweite Mal ({ $offset })
+time-zone = Zeitzone
+area-africa = Afrika
+area-america = Amerika
+area-antarctica = Antarktis
+area-asia = Asien
+area-atlantic = Atlantik
+area-australia = Australien
+area-europe = Europa
+area-indian = Indischer Ozean
+area-pacific = Pazifik
+
+## Where a request stands
+
+approved = Genehmigt
+approved-text = Das Ergebnis sehen Sie bei Ihrem Assistenten.
+waiting = Warten auf Ihren Assistenten
+waiting-text = Sie haben geantwortet, aber damit ist noch nichts geschehen. Wenn sich diese Seite nicht ändert, gehen Sie zu Ihrem Assistenten zurück und bitten Sie ihn fortzufahren.
+take-back = Meine Antwort zurücknehmen
+running = In Bearbeitung
+running-text = Ihre Antwort ist angekommen, und die Arbeit läuft. Diese Seite aktualisiert sich selbst.
+done = Ausgeführt
+done-text = Die Anfrage wurde ausgeführt. Sie können diesen Tab schließen.
+failed = Nicht abgeschlossen
+failed-text = Die Arbeit hat begonnen und wurde dann abgebrochen. Ein Teil kann ausgeführt worden sein. Prüfen Sie das, bevor Sie erneut fragen.
+lost = Das Ergebnis ist unbekannt
+lost-text = Ihre Antwort wurde verwendet, aber es wurde kein Ergebnis festgehalten. Die Anfrage kann ausgeführt worden sein. Prüfen Sie das, bevor Sie erneut fragen.
+denied = Abgelehnt
+denied-text = Die Anfrage wird nicht ausgeführt. Sie können diesen Tab schließen.
+withdrawn = Das wird nicht ausgeführt
+withdrawn-text = Die Anfrage wurde zurückgezogen, bevor sie ausgeführt wurde. Wenn Sie sie noch möchten, fragen Sie Ihren Assistenten erneut.
+expired = Dieser Link ist abgelaufen
+expired-text = Die Anfrage wurde nicht ausgeführt. Wenn Sie sie noch möchten, fragen Sie Ihren Assistenten erneut.
+too-late = Ihr letzter Klick kam zu spät und hat nichts geändert. So steht es um die Anfrage.
+
+## Dead ends
+
+foreign = Dieser Link gehört zu einem anderen Konto
+foreign-text = Melden Sie sich mit dem Konto an, das Ihr Assistent verwendet. Wenn Ihnen jemand diesen Link geschickt hat, schließen Sie diesen Tab.
+switch-account = Konto wechseln
+unknown = Dieser Link ist nicht bekannt
+unknown-text = Er ist unvollständig oder zu alt. Wenn Sie schon einmal darauf geantwortet haben, kann die Anfrage ausgeführt worden sein. Prüfen Sie das, bevor Sie erneut fragen.
+unavailable = Bei uns ist etwas schiefgegangen
+unavailable-text = Öffnen Sie die Anfrage gleich noch einmal, um ihren Stand zu sehen.
+signed-out = Sie wurden abgemeldet
+signed-out-text = Es wurde nichts geändert. Öffnen Sie die Anfrage erneut, um sich anzumelden.
+forged = Das kam nicht von dieser Seite
+forged-text = Es wurde nichts geändert. Öffnen Sie die Anfrage erneut und entscheiden Sie dort.
+oversized = Das ist zu lang
+oversized-text = Es wurde nichts geändert. Öffnen Sie die Anfrage erneut und senden Sie weniger.
+open-again = Anfrage erneut öffnen

@@ -1,0 +1,198 @@
+### All that a person reads from Elicit, in Fluent syntax. A message is plain text: markup in it is shown as written.
+
+## In a client's form
+
+go-ahead = Go ahead?
+yes = Yes
+no = No
+please-correct = Please correct this: { $problems }.
+problem-separator = {"; "}
+decimal-mark = .
+
+## What is wrong with an answer. These are clauses, which `please-correct` or `sentence` completes.
+
+sentence = { $clause }.
+answer-missing = no answer came
+answer-too-large = the answer is too long
+answer-unreadable = the answer could not be read
+required = { $field } is required
+not-text = { $field } must be text
+not-integer = { $field } must be a whole number
+not-number = { $field } must be a number
+not-boolean = { $field } must be yes or no
+not-option = { $field } must be among the options offered
+not-email = { $field } must be an email address, such as name@example.com
+not-uri = { $field } must be a full address with no spaces or non-ASCII letters, such as https://example.com/page
+not-date = { $field } must be a date written as year-month-day, such as 2027-03-14
+not-date-time = { $field } must be a date and time with its time zone, such as 2027-03-14T18:30:00+01:00
+has-spaces = { $field } must have no spaces before or after it
+lacks-zone = { $field } needs a time zone, as in 2027-03-14T18:30:00+01:00 or 2027-03-14T17:30:00Z
+too-short = { $field } must have at least { $count } { $count ->
+    [one] character
+   *[other] characters
+}
+too-long = { $field } must have at most { $count } { $count ->
+    [one] character
+   *[other] characters
+}
+too-few = { $field } needs at least { $count } { $count ->
+    [one] option
+   *[other] options
+}
+too-many = { $field } takes at most { $count } { $count ->
+    [one] option
+   *[other] options
+}
+too-small = { $field } must be at least { $limit }
+too-large = { $field } must be at most { $limit }
+not-above = { $field } must be more than { $limit }
+not-below = { $field } must be less than { $limit }
+is-zero = { $field } must not be zero
+inexact = { $field } is too large to be exact; write it in plain digits
+not-constant = { $field } must be “{ $value }”
+# $message is the host's, such as "must start with sk-".
+failed-check = { $field } { $message }
+
+## What is wrong with something typed into a page. These are clauses too.
+
+two-numbers = “{ $field }” can be read in two ways. Choose the one that you mean
+two-times = “{ $field }” happens twice there, because the clocks go back. Choose the one that you mean
+skipped-time = “{ $field }” does not exist there, because the clocks go forward
+no-zone = { $field } needs a time zone. Choose a city that has your time
+short-year = { $field } needs a year of four digits, such as 2027
+no-scheme = { $field } must start with https:// or the like
+no-host = { $field } needs a host name after the two slashes, as in https://example.com
+inner-spaces = { $field } must have no spaces in it
+lost-lines = { $field } has several lines, and the box had one. Paste it again into this larger box
+
+## A request
+
+approval-title = Approve this request?
+approval-lead = { $site } asks for your approval
+approval-note = Your assistant made this request. Approve it only if it is what you want.
+confirmation-lead = { $site } asks you to confirm
+approve = Approve
+deny = Deny
+reason-open = Deny with a reason
+reason-label = Reason
+reason-hint = Your assistant will read this, so leave out passwords and keys.
+reason-send = Deny and send the reason
+repeat = An identical request was carried out a short while ago. If you approve, it is carried out again.
+expiry-title = Time left
+expires-soon = This link expires in less than a minute.
+expires-minutes = This link expires in { $count } { $count ->
+    [one] minute
+   *[other] minutes
+}.
+expires-hours = This link expires in { $count } { $count ->
+    [one] hour
+   *[other] hours
+}.
+expires-days = This link expires in { $count } days.
+expires-at = That is at { $time } ({ $place }).
+no-longer-open = This request is no longer open.
+
+## The details of a request
+
+null = no value
+empty-text = empty text
+empty-list = empty list
+empty-object = no fields
+absent = not given
+items = { $count } { $count ->
+    [one] item
+   *[other] items
+}
+lines = { $count } { $count ->
+    [one] line
+   *[other] lines
+}
+table-size = { $rows } rows, { $columns } { $columns ->
+    [one] column
+   *[other] columns
+}
+mark-hidden = A code like this stands for a character that you could not otherwise see.
+mark-direction = A code like this stands for a hidden character that can change the order of text.
+mark-space = A sign like this stands for a space, tab or line break at the start or end.
+mark-lookalike = A letter marked like this is from another alphabet than the rest of its word.
+
+## A form
+
+form-title = Enter your details
+form-title-error = Error: enter your details
+form-lead = { $site } asks for your details
+form-note = What you enter goes straight to { $site }, and not through your assistant.
+form-problems = Nothing was sent yet. Please correct this:
+send = Send
+optional = (optional)
+choose = Choose…
+secret-kept = What you entered is kept, but not shown. Leave this empty to use it.
+secret-keep = Use what I entered before
+limit-range = From { $min } to { $max }.
+limit-min = At least { $limit }.
+limit-max = At most { $limit }.
+limit-above = More than { $limit }.
+limit-below = Less than { $limit }.
+limit-min-length = At least { $count } { $count ->
+    [one] character
+   *[other] characters
+}.
+limit-max-length = At most { $count } { $count ->
+    [one] character
+   *[other] characters
+}.
+limit-min-items = Choose at least { $count }.
+limit-max-items = Choose at most { $count }.
+which-one = Which do you mean?
+earlier-time = The first time ({ $offset })
+later-time = The second time ({ $offset })
+time-zone = Time zone
+area-africa = Africa
+area-america = Americas
+area-antarctica = Antarctica
+area-asia = Asia
+area-atlantic = Atlantic Ocean
+area-australia = Australia
+area-europe = Europe
+area-indian = Indian Ocean
+area-pacific = Pacific Ocean
+
+## Where a request stands. Each has a heading and a text.
+
+approved = Approved
+approved-text = Go back to your assistant to see the result.
+waiting = Waiting for your assistant
+waiting-text = You have answered, and nothing has been done with it yet. If this page does not change, go back to your assistant and tell it to continue.
+take-back = Take my answer back
+running = In progress
+running-text = Your answer has arrived, and the work is under way. This page keeps itself up to date.
+done = Carried out
+done-text = The request was carried out. You can close this tab.
+failed = This did not finish
+failed-text = The work began and then stopped. Part of it may have been carried out, so check before you ask again.
+lost = The outcome is not known
+lost-text = Your answer was used, but no outcome was recorded. The request may have been carried out, so check before you ask again.
+denied = Denied
+denied-text = The request will not be carried out. You can close this tab.
+withdrawn = This will not run
+withdrawn-text = The request was withdrawn before it was carried out. If you still want it, ask your assistant again.
+expired = This link has expired
+expired-text = The request was not carried out. If you still want it, ask your assistant again.
+too-late = Your last click came too late, and changed nothing. This is where the request stands.
+
+## Dead ends. Each has a heading and a text.
+
+foreign = This link is for another account
+foreign-text = Sign in with the account that your assistant uses. If someone sent you this link, close this tab.
+switch-account = Switch account
+unknown = This link is not known
+unknown-text = It is incomplete, or too old to look up. If you have answered it before, the request may have been carried out, so check before you ask again.
+unavailable = Something went wrong on our side
+unavailable-text = Open the request again in a moment to see where it stands.
+signed-out = You have been signed out
+signed-out-text = Nothing was changed. Open the request again to sign in.
+forged = That did not come from this page
+forged-text = Nothing was changed. Open the request again, and decide there.
+oversized = That is too long
+oversized-text = Nothing was changed. Open the request again, and send less.
+open-again = Open the request again

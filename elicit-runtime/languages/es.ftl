@@ -1,0 +1,197 @@
+### Spanish, model-translated from en.ftl. No native speaker has checked it.
+
+## In a client's form
+
+go-ahead = ¿Continuar?
+yes = Sí
+no = No
+please-correct = Corrige lo siguiente: { $problems }.
+problem-separator = {"; "}
+decimal-mark = ,
+
+## What is wrong with an answer
+
+sentence = { $clause }.
+answer-missing = no llegó ninguna respuesta
+answer-too-large = la respuesta es demasiado larga
+answer-unreadable = no se pudo leer la respuesta
+required = «{ $field }» es un campo obligatorio
+not-text = «{ $field }» debe ser texto
+not-integer = «{ $field }» debe ser un número entero
+not-number = «{ $field }» debe ser un número
+not-boolean = «{ $field }» debe ser sí o no
+not-option = «{ $field }» debe estar entre las opciones ofrecidas
+not-email = «{ $field }» debe ser una dirección de correo, como name@example.com
+not-uri = «{ $field }» debe ser una dirección completa, sin espacios ni letras no ASCII, como https://example.com/page
+not-date = «{ $field }» debe ser una fecha con la forma año-mes-día, como 2027-03-14
+not-date-time = «{ $field }» debe ser una fecha y hora con su zona horaria, como 2027-03-14T18:30:00+01:00
+has-spaces = «{ $field }» no debe tener espacios al principio ni al final
+lacks-zone = «{ $field }» necesita una zona horaria, como en 2027-03-14T18:30:00+01:00 o 2027-03-14T17:30:00Z
+too-short = «{ $field }» debe tener al menos { $count } { $count ->
+    [one] carácter
+   *[other] caracteres
+}
+too-long = «{ $field }» debe tener como máximo { $count } { $count ->
+    [one] carácter
+   *[other] caracteres
+}
+too-few = «{ $field }» necesita al menos { $count } { $count ->
+    [one] opción
+   *[other] opciones
+}
+too-many = «{ $field }» admite como máximo { $count } { $count ->
+    [one] opción
+   *[other] opciones
+}
+too-small = «{ $field }» debe ser como mínimo { $limit }
+too-large = «{ $field }» debe ser como máximo { $limit }
+not-above = «{ $field }» debe ser mayor que { $limit }
+not-below = «{ $field }» debe ser menor que { $limit }
+is-zero = «{ $field }» no puede ser cero
+inexact = «{ $field }» es demasiado grande para ser exacto; escribe todas las cifras
+not-constant = «{ $field }» debe ser «{ $value }»
+failed-check = { $field }: { $message }
+
+## What is wrong with something typed into a page
+
+two-numbers = «{ $field }» se puede leer de dos maneras. Elige la que quieres decir
+two-times = «{ $field }» ocurre allí dos veces, porque se atrasa el reloj. Elige la que quieres decir
+skipped-time = «{ $field }» no existe allí, porque se adelanta el reloj
+no-zone = «{ $field }» necesita una zona horaria. Elige una ciudad con tu misma hora
+short-year = «{ $field }» necesita un año de cuatro cifras, como 2027
+no-scheme = «{ $field }» debe empezar por https:// o similar
+no-host = «{ $field }» necesita un nombre de servidor tras las dos barras, como en https://example.com
+inner-spaces = «{ $field }» no debe contener espacios
+lost-lines = «{ $field }» tiene varias líneas y el campo solo tenía una. Vuelve a pegarlo en este campo más grande
+
+## A request
+
+approval-title = ¿Aprobar esta solicitud?
+approval-lead = { $site } pide tu aprobación
+approval-note = Tu asistente hizo esta solicitud. Apruébala solo si es lo que quieres.
+confirmation-lead = { $site } te pide confirmación
+approve = Aprobar
+deny = Rechazar
+reason-open = Rechazar con un motivo
+reason-label = Motivo
+reason-hint = Tu asistente lo leerá, así que no incluyas contraseñas ni claves.
+reason-send = Rechazar y enviar el motivo
+repeat = Hace poco se ejecutó una solicitud idéntica. Si la apruebas, se ejecutará otra vez.
+expiry-title = Tiempo restante
+expires-soon = Este enlace caduca en menos de un minuto.
+expires-minutes = Este enlace caduca en { $count } { $count ->
+    [one] minuto
+   *[other] minutos
+}.
+expires-hours = Este enlace caduca en { $count } { $count ->
+    [one] hora
+   *[other] horas
+}.
+expires-days = Este enlace caduca en { $count } días.
+expires-at = Es decir, a las { $time } ({ $place }).
+no-longer-open = Esta solicitud ya no está abierta.
+
+## The details of a request
+
+null = sin valor
+empty-text = texto vacío
+empty-list = lista vacía
+empty-object = sin campos
+absent = no indicado
+items = { $count } { $count ->
+    [one] elemento
+   *[other] elementos
+}
+lines = { $count } { $count ->
+    [one] línea
+   *[other] líneas
+}
+table-size = { $rows } filas, { $columns } { $columns ->
+    [one] columna
+   *[other] columnas
+}
+mark-hidden = Un código así representa un carácter que de otro modo no verías.
+mark-direction = Un código así representa un carácter oculto que puede cambiar el orden del texto.
+mark-space = Un signo así representa un espacio, una tabulación o un salto de línea al principio o al final.
+mark-lookalike = Una letra marcada así es de un alfabeto distinto al del resto de la palabra.
+
+## A form
+
+form-title = Introduce tus datos
+form-title-error = Error: introduce tus datos
+form-lead = { $site } te pide unos datos
+form-note = Lo que introduzcas va directamente a { $site }, sin pasar por tu asistente.
+form-problems = Aún no se ha enviado nada. Corrige lo siguiente:
+send = Enviar
+optional = (opcional)
+choose = Elegir…
+secret-kept = Lo que introdujiste se conserva, pero no se muestra. Deja el campo vacío para usarlo.
+secret-keep = Usar lo que introduje antes
+limit-range = De { $min } a { $max }.
+limit-min = Como mínimo { $limit }.
+limit-max = Como máximo { $limit }.
+limit-above = Más de { $limit }.
+limit-below = Menos de { $limit }.
+limit-min-length = Al menos { $count } { $count ->
+    [one] carácter
+   *[other] caracteres
+}.
+limit-max-length = Como máximo { $count } { $count ->
+    [one] carácter
+   *[other] caracteres
+}.
+limit-min-items = Elige al menos { $count }.
+limit-max-items = Elige como máximo { $count }.
+which-one = ¿Cuál quieres decir?
+earlier-time = La primera vez ({ $offset })
+later-time = La segunda vez ({ $offset })
+time-zone = Zona horaria
+area-africa = África
+area-america = América
+area-antarctica = Antártida
+area-asia = Asia
+area-atlantic = Océano Atlántico
+area-australia = Australia
+area-europe = Europa
+area-indian = Océano Índico
+area-pacific = Océano Pacífico
+
+## Where a request stands
+
+approved = Aprobada
+approved-text = Vuelve a tu asistente para ver el resultado.
+waiting = Esperando a tu asistente
+waiting-text = Has respondido, pero aún no se ha hecho nada con tu respuesta. Si esta página no cambia, vuelve a tu asistente y dile que continúe.
+take-back = Retirar mi respuesta
+running = En curso
+running-text = Tu respuesta ha llegado y el trabajo está en marcha. Esta página se actualiza sola.
+done = Ejecutada
+done-text = La solicitud se ha ejecutado. Puedes cerrar esta pestaña.
+failed = No se completó
+failed-text = El trabajo empezó y luego se detuvo. Puede haberse ejecutado en parte, así que compruébalo antes de volver a pedirlo.
+lost = Se desconoce el resultado
+lost-text = Tu respuesta se usó, pero no se registró ningún resultado. La solicitud puede haberse ejecutado, así que compruébalo antes de volver a pedirla.
+denied = Rechazada
+denied-text = La solicitud no se ejecutará. Puedes cerrar esta pestaña.
+withdrawn = No se ejecutará
+withdrawn-text = La solicitud se retiró antes de ejecutarse. Si aún la quieres, vuelve a pedírsela a tu asistente.
+expired = Este enlace ha caducado
+expired-text = La solicitud no se ejecutó. Si aún la quieres, vuelve a pedírsela a tu asistente.
+too-late = Tu último clic llegó demasiado tarde y no cambió nada. Este es el estado de la solicitud.
+
+## Dead ends
+
+foreign = Este enlace es para otra cuenta
+foreign-text = Inicia sesión con la cuenta que usa tu asistente. Si alguien te envió este enlace, cierra esta pestaña.
+switch-account = Cambiar de cuenta
+unknown = No se reconoce este enlace
+unknown-text = Está incompleto o es demasiado antiguo. Si ya lo respondiste, la solicitud puede haberse ejecutado, así que compruébalo antes de volver a pedirla.
+unavailable = Algo ha fallado por nuestra parte
+unavailable-text = Vuelve a abrir la solicitud en un momento para ver su estado.
+signed-out = Se ha cerrado tu sesión
+signed-out-text = No se ha cambiado nada. Vuelve a abrir la solicitud para iniciar sesión.
+forged = Eso no vino de esta página
+forged-text = No se ha cambiado nada. Vuelve a abrir la solicitud y decide allí.
+oversized = Es demasiado largo
+oversized-text = No se ha cambiado nada. Vuelve a abrir la solicitud y envía menos.
+open-again = Volver a abrir la solicitud

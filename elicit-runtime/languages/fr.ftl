@@ -1,0 +1,197 @@
+### French, model-translated from en.ftl. No native speaker has checked it.
+
+## In a client's form
+
+go-ahead = Continuer ?
+yes = Oui
+no = Non
+please-correct = Veuillez corriger ceci : { $problems }.
+problem-separator = {" ; "}
+decimal-mark = ,
+
+## What is wrong with an answer
+
+sentence = { $clause }.
+answer-missing = aucune réponse n’est arrivée
+answer-too-large = la réponse est trop longue
+answer-unreadable = la réponse n’a pas pu être lue
+required = « { $field } » est un champ obligatoire
+not-text = « { $field } » doit être du texte
+not-integer = « { $field } » doit être un nombre entier
+not-number = « { $field } » doit être un nombre
+not-boolean = « { $field } » doit être oui ou non
+not-option = « { $field } » doit faire partie des options proposées
+not-email = « { $field } » doit être une adresse e-mail, comme name@example.com
+not-uri = « { $field } » doit être une adresse complète, sans espaces ni lettres non ASCII, comme https://example.com/page
+not-date = « { $field } » doit être une date de la forme année-mois-jour, comme 2027-03-14
+not-date-time = « { $field } » doit être une date et une heure avec fuseau horaire, comme 2027-03-14T18:30:00+01:00
+has-spaces = « { $field } » ne doit pas commencer ni finir par une espace
+lacks-zone = « { $field } » doit indiquer un fuseau horaire, comme dans 2027-03-14T18:30:00+01:00 ou 2027-03-14T17:30:00Z
+too-short = « { $field } » doit comporter au moins { $count } { $count ->
+    [one] caractère
+   *[other] caractères
+}
+too-long = « { $field } » doit comporter au plus { $count } { $count ->
+    [one] caractère
+   *[other] caractères
+}
+too-few = « { $field } » demande au moins { $count } { $count ->
+    [one] option
+   *[other] options
+}
+too-many = « { $field } » accepte au plus { $count } { $count ->
+    [one] option
+   *[other] options
+}
+too-small = « { $field } » doit valoir au moins { $limit }
+too-large = « { $field } » doit valoir au plus { $limit }
+not-above = « { $field } » doit valoir plus de { $limit }
+not-below = « { $field } » doit valoir moins de { $limit }
+is-zero = « { $field } » ne doit pas valoir zéro
+inexact = « { $field } » est trop grand pour être exact ; écrivez tous les chiffres
+not-constant = « { $field } » doit être « { $value } »
+failed-check = { $field } : { $message }
+
+## What is wrong with something typed into a page
+
+two-numbers = « { $field } » peut se lire de deux façons. Choisissez la bonne
+two-times = « { $field } » y a lieu deux fois, car on recule l’heure. Choisissez la bonne
+skipped-time = « { $field } » n’y existe pas, car on avance l’heure
+no-zone = « { $field } » demande un fuseau horaire. Choisissez une ville à la même heure que vous
+short-year = « { $field } » demande une année à quatre chiffres, comme 2027
+no-scheme = « { $field } » doit commencer par https:// ou l’équivalent
+no-host = « { $field } » demande un nom d’hôte après les deux barres obliques, comme dans https://example.com
+inner-spaces = « { $field } » ne doit pas contenir d’espaces
+lost-lines = « { $field } » compte plusieurs lignes, et le champ n’en avait qu’une. Collez le texte de nouveau dans ce champ plus grand
+
+## A request
+
+approval-title = Approuver cette demande ?
+approval-lead = { $site } demande votre approbation
+approval-note = Votre assistant a fait cette demande. Ne l’approuvez que si c’est bien ce que vous voulez.
+confirmation-lead = { $site } vous demande de confirmer
+approve = Approuver
+deny = Refuser
+reason-open = Refuser avec un motif
+reason-label = Motif
+reason-hint = Votre assistant lira ce texte : n’y mettez ni mot de passe ni clé.
+reason-send = Refuser et envoyer le motif
+repeat = Une demande identique a été exécutée il y a peu. Si vous approuvez, elle le sera de nouveau.
+expiry-title = Temps restant
+expires-soon = Ce lien expire dans moins d’une minute.
+expires-minutes = Ce lien expire dans { $count } { $count ->
+    [one] minute
+   *[other] minutes
+}.
+expires-hours = Ce lien expire dans { $count } { $count ->
+    [one] heure
+   *[other] heures
+}.
+expires-days = Ce lien expire dans { $count } jours.
+expires-at = Soit à { $time } ({ $place }).
+no-longer-open = Cette demande n’est plus ouverte.
+
+## The details of a request
+
+null = aucune valeur
+empty-text = texte vide
+empty-list = liste vide
+empty-object = aucun champ
+absent = non indiqué
+items = { $count } { $count ->
+    [one] élément
+   *[other] éléments
+}
+lines = { $count } { $count ->
+    [one] ligne
+   *[other] lignes
+}
+table-size = { $rows } lignes, { $columns } { $columns ->
+    [one] colonne
+   *[other] colonnes
+}
+mark-hidden = Un tel code représente un caractère que vous ne verriez pas autrement.
+mark-direction = Un tel code représente un caractère caché qui peut changer l’ordre du texte.
+mark-space = Un tel signe représente une espace, une tabulation ou un saut de ligne au début ou à la fin.
+mark-lookalike = Une lettre ainsi marquée vient d’un autre alphabet que le reste du mot.
+
+## A form
+
+form-title = Saisissez vos informations
+form-title-error = Erreur : saisissez vos informations
+form-lead = { $site } vous demande des informations
+form-note = Ce que vous saisissez va directement à { $site }, sans passer par votre assistant.
+form-problems = Rien n’a encore été envoyé. Veuillez corriger ceci :
+send = Envoyer
+optional = (facultatif)
+choose = Choisir…
+secret-kept = Votre saisie est conservée, mais pas affichée. Laissez le champ vide pour l’utiliser.
+secret-keep = Utiliser ma saisie précédente
+limit-range = De { $min } à { $max }.
+limit-min = Au moins { $limit }.
+limit-max = Au plus { $limit }.
+limit-above = Plus de { $limit }.
+limit-below = Moins de { $limit }.
+limit-min-length = Au moins { $count } { $count ->
+    [one] caractère
+   *[other] caractères
+}.
+limit-max-length = Au plus { $count } { $count ->
+    [one] caractère
+   *[other] caractères
+}.
+limit-min-items = Choisissez-en au moins { $count }.
+limit-max-items = Choisissez-en au plus { $count }.
+which-one = Que voulez-vous dire ?
+earlier-time = La première fois ({ $offset })
+later-time = La seconde fois ({ $offset })
+time-zone = Fuseau horaire
+area-africa = Afrique
+area-america = Amériques
+area-antarctica = Antarctique
+area-asia = Asie
+area-atlantic = Océan Atlantique
+area-australia = Australie
+area-europe = Europe
+area-indian = Océan Indien
+area-pacific = Océan Pacifique
+
+## Where a request stands
+
+approved = Approuvée
+approved-text = Retournez à votre assistant pour voir le résultat.
+waiting = En attente de votre assistant
+waiting-text = Vous avez répondu, mais rien n’a encore été fait. Si cette page ne change pas, retournez à votre assistant et dites-lui de continuer.
+take-back = Retirer ma réponse
+running = En cours
+running-text = Votre réponse est arrivée et le travail est en cours. Cette page se met à jour toute seule.
+done = Exécutée
+done-text = La demande a été exécutée. Vous pouvez fermer cet onglet.
+failed = Cela n’a pas abouti
+failed-text = Le travail a commencé, puis s’est arrêté. Une partie a pu être exécutée : vérifiez avant de redemander.
+lost = Le résultat est inconnu
+lost-text = Votre réponse a été utilisée, mais aucun résultat n’a été enregistré. La demande a pu être exécutée : vérifiez avant de redemander.
+denied = Refusée
+denied-text = La demande ne sera pas exécutée. Vous pouvez fermer cet onglet.
+withdrawn = Cela ne sera pas exécuté
+withdrawn-text = La demande a été retirée avant d’être exécutée. Si vous la souhaitez toujours, redemandez à votre assistant.
+expired = Ce lien a expiré
+expired-text = La demande n’a pas été exécutée. Si vous la souhaitez toujours, redemandez à votre assistant.
+too-late = Votre dernier clic est arrivé trop tard et n’a rien changé. Voici où en est la demande.
+
+## Dead ends
+
+foreign = Ce lien est destiné à un autre compte
+foreign-text = Connectez-vous avec le compte qu’utilise votre assistant. Si quelqu’un vous a envoyé ce lien, fermez cet onglet.
+switch-account = Changer de compte
+unknown = Ce lien est inconnu
+unknown-text = Il est incomplet ou trop ancien. Si vous y avez déjà répondu, la demande a pu être exécutée : vérifiez avant de redemander.
+unavailable = Un problème est survenu de notre côté
+unavailable-text = Rouvrez la demande dans un instant pour voir où elle en est.
+signed-out = Votre session est fermée
+signed-out-text = Rien n’a été modifié. Rouvrez la demande pour vous connecter.
+forged = Cela ne venait pas de cette page
+forged-text = Rien n’a été modifié. Rouvrez la demande et décidez-y.
+oversized = C’est trop long
+oversized-text = Rien n’a été modifié. Rouvrez la demande et envoyez moins de texte.
+open-again = Rouvrir la demande

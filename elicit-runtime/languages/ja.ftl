@@ -1,0 +1,164 @@
+### Japanese, model-translated from en.ftl. No native speaker has checked it.
+
+## In a client's form
+
+go-ahead = 続行しますか？
+yes = はい
+no = いいえ
+please-correct = 次の点を修正してください：{ $problems }。
+problem-separator = 。
+decimal-mark = .
+
+## What is wrong with an answer
+
+sentence = { $clause }。
+answer-missing = 回答が届きませんでした
+answer-too-large = 回答が長すぎます
+answer-unreadable = 回答を読み取れませんでした
+required = 「{ $field }」は必須です
+not-text = 「{ $field }」には文字列を入力してください
+not-integer = 「{ $field }」には整数を入力してください
+not-number = 「{ $field }」には数値を入力してください
+not-boolean = 「{ $field }」は「はい」か「いいえ」で答えてください
+not-option = 「{ $field }」は選択肢の中から選んでください
+not-email = 「{ $field }」には name@example.com のようなメールアドレスを入力してください
+not-uri = 「{ $field }」には https://example.com/page のような、空白や全角文字を含まない完全なアドレスを入力してください
+not-date = 「{ $field }」には 2027-03-14 のように年-月-日の形式で日付を入力してください
+not-date-time = 「{ $field }」には 2027-03-14T18:30:00+09:00 のようにタイムゾーン付きの日時を入力してください
+has-spaces = 「{ $field }」の前後に空白を入れないでください
+lacks-zone = 「{ $field }」には 2027-03-14T18:30:00+09:00 や 2027-03-14T09:30:00Z のようにタイムゾーンが必要です
+too-short = 「{ $field }」は{ $count }文字以上で入力してください
+too-long = 「{ $field }」は{ $count }文字以内で入力してください
+too-few = 「{ $field }」は{ $count }個以上選んでください
+too-many = 「{ $field }」で選べるのは{ $count }個までです
+too-small = 「{ $field }」は{ $limit }以上にしてください
+too-large = 「{ $field }」は{ $limit }以下にしてください
+not-above = 「{ $field }」は{ $limit }より大きくしてください
+not-below = 「{ $field }」は{ $limit }未満にしてください
+is-zero = 「{ $field }」に0は指定できません
+inexact = 「{ $field }」は大きすぎて正確に扱えません。数字だけで入力してください
+not-constant = 「{ $field }」は「{ $value }」にしてください
+failed-check = { $field }：{ $message }
+
+## What is wrong with something typed into a page
+
+two-numbers = 「{ $field }」は2通りに読めます。意図したほうを選んでください
+two-times = 「{ $field }」は時計が戻るため、その地域では2回あります。意図したほうを選んでください
+skipped-time = 「{ $field }」は時計が進むため、その地域には存在しません
+no-zone = 「{ $field }」にはタイムゾーンが必要です。同じ時刻の都市を選んでください
+short-year = 「{ $field }」の年は 2027 のように4桁で入力してください
+no-scheme = 「{ $field }」は https:// などで始めてください
+no-host = 「{ $field }」には https://example.com のように、スラッシュ2つの後にホスト名が必要です
+inner-spaces = 「{ $field }」に空白は使えません
+lost-lines = 「{ $field }」は複数行ですが、入力欄は1行でした。この大きな欄にもう一度貼り付けてください
+
+## A request
+
+approval-title = このリクエストを承認しますか？
+approval-lead = { $site } が承認を求めています
+approval-note = これはアシスタントからのリクエストです。意図どおりの場合にのみ承認してください。
+confirmation-lead = { $site } が確認を求めています
+approve = 承認
+deny = 拒否
+reason-open = 理由を添えて拒否
+reason-label = 理由
+reason-hint = この内容はアシスタントが読みます。パスワードやキーは書かないでください。
+reason-send = 拒否して理由を送信
+repeat = 同じリクエストが少し前に実行されています。承認すると、もう一度実行されます。
+expiry-title = 残り時間
+expires-soon = このリンクはあと1分以内に期限切れになります。
+expires-minutes = このリンクはあと{ $count }分で期限切れになります。
+expires-hours = このリンクはあと{ $count }時間で期限切れになります。
+expires-days = このリンクはあと{ $count }日で期限切れになります。
+expires-at = 期限は { $time }（{ $place }）です。
+no-longer-open = このリクエストの受付は終了しました。
+
+## The details of a request
+
+null = 値なし
+empty-text = 空の文字列
+empty-list = 空のリスト
+empty-object = 項目なし
+absent = 指定なし
+items = { $count }件
+lines = { $count }行
+table-size = { $rows }行、{ $columns }列
+mark-hidden = このようなコードは、そのままでは見えない文字を表します。
+mark-direction = このようなコードは、文字の並び順を変えることがある隠れた文字を表します。
+mark-space = このような記号は、先頭または末尾の空白、タブ、改行を表します。
+mark-lookalike = このように示された文字は、同じ単語のほかの文字とは別の文字体系のものです。
+
+## A form
+
+form-title = 情報の入力
+form-title-error = エラー：情報の入力
+form-lead = { $site } が情報の入力を求めています
+form-note = 入力内容はアシスタントを経由せず、{ $site } に直接送信されます。
+form-problems = まだ送信されていません。次の点を修正してください。
+send = 送信
+optional = （任意）
+choose = 選択してください
+secret-kept = 入力内容は保持されていますが、表示されません。そのまま使う場合は空欄にしてください。
+secret-keep = 前回の入力を使う
+limit-range = { $min }以上{ $max }以下。
+limit-min = { $limit }以上。
+limit-max = { $limit }以下。
+limit-above = { $limit }より大きい値。
+limit-below = { $limit }未満。
+limit-min-length = { $count }文字以上。
+limit-max-length = { $count }文字以内。
+limit-min-items = { $count }個以上選んでください。
+limit-max-items = { $count }個まで選べます。
+which-one = どちらですか？
+earlier-time = 1回目（{ $offset }）
+later-time = 2回目（{ $offset }）
+time-zone = タイムゾーン
+area-africa = アフリカ
+area-america = 南北アメリカ
+area-antarctica = 南極
+area-asia = アジア
+area-atlantic = 大西洋
+area-australia = オーストラリア
+area-europe = ヨーロッパ
+area-indian = インド洋
+area-pacific = 太平洋
+
+## Where a request stands
+
+approved = 承認しました
+approved-text = 結果はアシスタントで確認してください。
+waiting = アシスタントを待っています
+waiting-text = 回答は受け付けましたが、まだ何も実行されていません。このページが変わらない場合は、アシスタントに戻って続行するよう伝えてください。
+take-back = 回答を取り消す
+running = 実行中
+running-text = 回答が届き、処理を進めています。このページは自動的に更新されます。
+done = 実行しました
+done-text = リクエストは実行されました。このタブは閉じてかまいません。
+failed = 完了しませんでした
+failed-text = 処理は開始されましたが、途中で止まりました。一部が実行された可能性があるため、再度依頼する前に確認してください。
+lost = 結果は不明です
+lost-text = 回答は使われましたが、結果は記録されていません。実行された可能性があるため、再度依頼する前に確認してください。
+denied = 拒否しました
+denied-text = リクエストは実行されません。このタブは閉じてかまいません。
+withdrawn = 実行されません
+withdrawn-text = リクエストは実行前に取り下げられました。必要であれば、もう一度アシスタントに依頼してください。
+expired = このリンクは期限切れです
+expired-text = リクエストは実行されていません。必要であれば、もう一度アシスタントに依頼してください。
+too-late = 今の操作は間に合わず、何も変更されていません。リクエストの現在の状況は次のとおりです。
+
+## Dead ends
+
+foreign = このリンクは別のアカウント用です
+foreign-text = アシスタントが使っているアカウントでログインしてください。ほかの人から届いたリンクであれば、このタブを閉じてください。
+switch-account = アカウントを切り替える
+unknown = このリンクは見つかりません
+unknown-text = リンクが不完全か、古すぎます。以前に回答している場合は実行された可能性があるため、再度依頼する前に確認してください。
+unavailable = サーバー側で問題が発生しました
+unavailable-text = 少し待ってからリクエストを開き直し、状況を確認してください。
+signed-out = ログアウトされています
+signed-out-text = 何も変更されていません。リクエストを開き直してログインしてください。
+forged = このページからの操作ではありません
+forged-text = 何も変更されていません。リクエストを開き直し、そこで判断してください。
+oversized = 長すぎます
+oversized-text = 何も変更されていません。リクエストを開き直し、内容を短くして送信してください。
+open-again = リクエストを開き直す

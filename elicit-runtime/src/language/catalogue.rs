@@ -1,0 +1,163 @@
+//! [`Catalogue`]: the languages on offer, and the choice among them.
+
+use std::fmt;
+
+use fluent_langneg::{NegotiationStrategy, accepted_languages, negotiate_languages};
+use once_cell::sync::Lazy;
+use unic_langid::LanguageIdentifier;
+
+use super::words::{ENGLISH, Words};
+
+const TRANSLATIONS: [(&str, &str); 5] = [
+    ("de", include_str!("../../languages/de.ftl")),
+    ("es", include_str!("../../languages/es.ftl")),
+    ("fr", include_str!("../../languages/fr.ftl")),
+    ("ja", include_str!("../../languages/ja.ftl")),
+    ("zh", include_str!("../../languages/zh.ftl")),
+];
+
+/// Why a catalogue could not be changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum CatalogueError {
+    /// The text is not a language tag.
+    #[error("{0:?} is not a language tag, such as \"de\" or \"pt-BR\"")]
+    BadTag(String),
+    /// The catalogue lacks this language.
+    #[error("the catalogue has no language {0:?}; add it with `Catalogue::messages`")]
+    UnknownLanguage(String),
+    /// The messages are not valid Fluent.
+    #[error("line {line} of the messages is not valid Fluent: {cause}")]
+    Syntax {
+        /// From 1.
+        line: usize,
+        /// What the parser says.
+        cause: String,
+    },
+    /// Nothing uses a message of this name.
+    #[error("there is no message `{0}`; `Catalogue::ENGLISH` has all the names")]
+    UnknownMessage(String),
+    /// The message uses a variable that the English one lacks, or refers to something that does not exist.
+    #[error("the message `{name}` cannot be shown: {cause}")]
+    BadMessage {
+        /// The message's name.
+        name: String,
+        /// What it refers to.
+        cause: String,
+    },
+}
+
+/// The languages that a server speaks. The default has English, German, Spanish, French, Japanese and Chinese.
+#[derive(Clone)]
+#[must_use]
+pub struct Catalogue(Vec<Words>);
+
+impl Default for Catalogue {
+    fn default() -> Self {
+        Self::shipped().clone()
+    }
+}
+
+impl Catalogue {
+    /// Every message in English, as Fluent text: the starting point of a translation.
+    pub const ENGLISH: &str = include_str!("../../languages/en.ftl");
+
+    pub(crate) fn shipped() -> &'static Self {
+        static SHIPPED: Lazy<Catalogue> = Lazy::new(|| {
+            let translations = TRANSLATIONS.iter().map(|(tag, messages)| Words::shipped(tag, messages));
+            Catalogue([ENGLISH.clone()].into_iter().chain(translations).collect())
+        });
+        &SHIPPED
+    }
+
+    /// Adds a language, or replaces some of a language's messages. `messages` is Fluent text.
+    ///
+    /// A regional variant starts from its language, as `de-CH` does from `de`. What is still missing is said in English.
+    pub fn messages(mut self, language: &str, messages: &str) -> Result<Self, CatalogueError> {
+        let tag = tag(language)?;
+        if let Some(words) = self.0.iter_mut().find(|words| *words.tag() == tag) {
+            *words = words.with_messages(messages)?;
+        } else {
+            let parent = self.0.iter().find(|words| words.tag().language == tag.language);
+            self.0.push(Words::new(tag, parent).with_messages(messages)?);
+        }
+        Ok(self)
+    }
+
+    /// Translates texts of your own: actions, titles, descriptions, labels and the messages of checks.
+    ///
+    /// Each pair is a whole text as your program has it, and its translation. An approval's values are never translated.
+    pub fn phrases(
+        mut self,
+        language: &str,
+        phrases: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,
+    ) -> Result<Self, CatalogueError> {
+        let at = self.position(language)?;
+        let phrases = phrases.into_iter().map(|(text, translation)| (text.into(), translation.into()));
+        self.0[at].add_phrases(phrases);
+        Ok(self)
+    }
+
+    /// Keeps only these languages. The first is for people who read none of them, which is otherwise English.
+    pub fn only<'a>(self, languages: impl IntoIterator<Item = &'a str>) -> Result<Self, CatalogueError> {
+        let kept = languages.into_iter().map(|language| Ok(self.0[self.position(language)?].clone()));
+        kept.collect::<Result<_, _>>().map(Self)
+    }
+
+    /// The tags of the languages.
+    pub fn languages(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|words| words.tag().to_string())
+    }
+
+    /// The names of the messages that a language lacks, for a test of your translation.
+    pub fn missing(&self, language: &str) -> Result<Vec<&'static str>, CatalogueError> {
+        let words = &self.0[self.position(language)?];
+        Ok(ENGLISH.names().filter(|name| !words.has(name)).collect())
+    }
+
+    /// The best language for a tag, or for a list of them as in `Accept-Language`.
+    pub(crate) fn choose(&self, wanted: &str) -> Words {
+        let offered: Vec<_> = self.0.iter().map(Words::tag).collect();
+        let wanted = accepted_languages::parse(wanted);
+        let best = negotiate_languages(&wanted, &offered, None, NegotiationStrategy::Lookup);
+        let words = self.0.iter().find(|words| best.first().is_none_or(|best| words.tag() == **best));
+        words.unwrap_or(&ENGLISH).clone()
+    }
+
+    fn position(&self, language: &str) -> Result<usize, CatalogueError> {
+        let tag = tag(language)?;
+        let position = self.0.iter().position(|words| *words.tag() == tag);
+        position.ok_or_else(|| CatalogueError::UnknownLanguage(language.to_owned()))
+    }
+}
+
+fn tag(language: &str) -> Result<LanguageIdentifier, CatalogueError> {
+    language.parse().map_err(|_| CatalogueError::BadTag(language.to_owned()))
+}
+
+impl fmt::Debug for Catalogue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Catalogue").field(&self.languages().collect::<Vec<_>>()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shipped_language_passes_the_checks_of_a_hosts_and_uses_the_variables_of_the_english() {
+        let variables = |messages: &str| {
+            let names = messages.split('$').skip(1).map(|rest| rest.split(' ').next().unwrap().to_owned());
+            names.collect::<std::collections::BTreeSet<_>>()
+        };
+        for (tag, messages) in TRANSLATIONS.into_iter().chain([("en", Catalogue::ENGLISH)]) {
+            let alone = Catalogue(Vec::new()).messages(tag, messages).unwrap();
+            assert_eq!(alone.missing(tag).unwrap(), [""; 0], "{tag}");
+            assert_eq!(variables(messages), variables(Catalogue::ENGLISH), "{tag}");
+            for name in ENGLISH.names() {
+                assert_eq!(alone.0[0].unresolved(name), ENGLISH.unresolved(name), "{tag}: {name}");
+            }
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! The words that a person reads from us, in their language.
+//!
+#![doc = include_str!("../../docs/languages.md")]
+
+mod catalogue;
+mod corrections;
+mod words;
+
+pub use catalogue::{Catalogue, CatalogueError};
+pub(crate) use words::Words;

@@ -1,0 +1,67 @@
+//! What a browser posts, by the names of the controls.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use zeroize::Zeroize;
+
+use crate::form::Field;
+
+/// One of the controls that a field can have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Value,
+    Zone,
+    /// Which of two readings was meant.
+    Meant,
+    /// Stands for a secret that was entered before.
+    Kept,
+}
+
+impl Part {
+    /// It cannot be one of the page's own names, such as `token`.
+    pub(super) fn name(self, field: &Field) -> String {
+        format!("{}.{}", self.prefix(), field.name())
+    }
+
+    pub(super) fn prefix(self) -> &'static str {
+        match self {
+            Self::Value => "field",
+            Self::Zone => "zone",
+            Self::Meant => "meant",
+            Self::Kept => "kept",
+        }
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(in crate::pages) struct Submission(HashMap<String, Vec<String>>);
+
+impl Submission {
+    pub(in crate::pages) fn parse(body: &[u8]) -> Self {
+        let mut submission = Self::default();
+        for (name, value) in form_urlencoded::parse(body) {
+            // A browser posts every line break as CRLF.
+            submission.0.entry(name.into_owned()).or_default().push(value.replace("\r\n", "\n"));
+        }
+        submission
+    }
+
+    pub(in crate::pages) fn only(&self, name: &str) -> Option<&str> {
+        if let [value] = self.all(name) { Some(value) } else { None }
+    }
+
+    pub(super) fn all(&self, name: &str) -> &[String] {
+        self.0.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn part(&self, field: &Field, part: Part) -> &str {
+        self.only(&part.name(field)).unwrap_or_default()
+    }
+}
+
+impl Drop for Submission {
+    fn drop(&mut self) {
+        self.0.values_mut().for_each(Zeroize::zeroize);
+    }
+}

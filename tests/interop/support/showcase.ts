@@ -1,0 +1,25 @@
+// The fixture server's pages. One server serves all the tests of a file.
+
+import { after, type TestContext } from "node:test";
+import type { BrowserContextOptions } from "playwright-core";
+import { newTab } from "./browser.ts";
+import type { Mode } from "./clients.ts";
+import { untilLink } from "./links.ts";
+import { fixtures } from "./servers.ts";
+
+const server = `${(await fixtures({ after })).origin}/showcase`;
+
+type Options = BrowserContextOptions & { mode?: Mode; args?: Record<string, unknown> };
+
+/** Calls a tool, and opens its link. */
+export async function open(t: TestContext, tool: string, { mode = "auto", args = {}, ...tab }: Options = {}) {
+  // The browser's zone is far from UTC, so that guessing either would show.
+  const page = await newTab(t, { timezoneId: "Pacific/Auckland", locale: "en-US", ...tab });
+  const call = await untilLink(t, { mode, server, tool, arguments: args });
+  await page.goto(call.link);
+  return { ...call, page, result: async () => JSON.parse((await call.outcome).text) };
+}
+
+export function approval(t: TestContext, action: string, fields: object, options?: Options) {
+  return open(t, "approve", { ...options, args: { action, fields } });
+}
