@@ -70,7 +70,7 @@ async fn instances_that_start_at_once_agree_on_one_store(database: &Database) {
     }
     let id = database.staging().await.store_id().await.unwrap();
     assert_eq!(instances.join_all().await, [id; 8]);
-    let expected = ["elicit_meta", "elicit_nonces", "elicit_records", "elicit_usage"];
+    let expected = ["elicit_meta", "elicit_nonces", "elicit_notes", "elicit_records", "elicit_shares", "elicit_usage"];
     assert_eq!(tables(database).await, expected);
 }
 
@@ -89,12 +89,12 @@ async fn a_newer_format_is_refused_and_left_untouched(database: &Database) {
     let staging = database.staging().await;
     staging.resolve(host_record(&staging).await, &owner()).await.unwrap();
     drop(staging);
-    database.execute("UPDATE elicit_meta SET version = 2").await;
+    database.execute("UPDATE elicit_meta SET version = 3").await;
     database.execute("DROP TABLE elicit_nonces").await;
     let before = (tables(database).await, dump(database).await);
 
     let refusal = database.open().await.err();
-    assert!(matches!(refusal, Some(OpenError::NewerFormat { found: 2, supported: 1 })));
+    assert!(matches!(refusal, Some(OpenError::NewerFormat { found: 3, supported: 2 })));
     assert_eq!((tables(database).await, dump(database).await), before);
 }
 

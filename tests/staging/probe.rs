@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use elicit_runtime::staging::{
     Builder, Caller, MemoryStore, Nonce, Staging,
-    store::{Change, Digest, Record, Reply, Scope, Store, StoreError},
+    store::{Change, Digest, Note, Record, Reply, Scope, Store, StoreError},
 };
 
 use crate::support::roomy;
@@ -90,6 +90,18 @@ impl Store for Probe {
 
     fn claim<'a>(&'a self, scope: Scope<'a>, nonce: Nonce, caller: Caller, until_ms: u64) -> Reply<'a, ()> {
         self.pass("claim", || self.store.claim(scope, nonce, caller, until_ms))
+    }
+
+    fn note<'a>(&'a self, scope: Scope<'a>, key: Digest) -> Reply<'a, Option<Note>> {
+        self.pass("note", || self.store.note(scope, key))
+    }
+
+    fn notes<'a>(&'a self, scope: Scope<'a>, topic: Digest) -> Reply<'a, Vec<(Digest, Note)>> {
+        self.pass("notes", || self.store.notes(scope, topic))
+    }
+
+    fn write_note<'a>(&'a self, scope: Scope<'a>, key: Digest, note: &'a Note) -> Reply<'a, ()> {
+        self.pass("write_note", || self.store.write_note(scope, key, note))
     }
 
     fn sweep<'a>(&'a self, scope: Scope<'a>, batch: usize) -> Reply<'a, usize> {

@@ -166,6 +166,7 @@ pub(crate) fn roomy() -> Limits {
     let mut limits = Limits::default();
     limits.records = usize::MAX;
     limits.pending_per_principal = usize::MAX;
+    limits.bytes_per_principal = usize::MAX;
     limits
 }
 

@@ -10,14 +10,14 @@ use tokio::{runtime::Handle, task::AbortHandle};
 use super::lock;
 
 #[derive(Default)]
-pub(super) struct Background {
+pub(crate) struct Background {
     running: Arc<AtomicBool>,
     task: Mutex<Option<AbortHandle>>,
 }
 
 impl Background {
     /// Starts the task on the current runtime, unless it is running or there is no runtime.
-    pub(super) fn ensure<F>(&self, start: impl FnOnce() -> F)
+    pub(crate) fn ensure<F>(&self, start: impl FnOnce() -> F)
     where
         F: Future<Output = ()> + Send + 'static,
     {

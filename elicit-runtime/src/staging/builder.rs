@@ -11,12 +11,16 @@ use super::{Caller, ConfigError, Staging, Store, shared::Shared};
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
-    /// Records in any state, until they expire. 100,000 by default.
+    /// Records in any state, until they expire. 1 million by default.
     pub records: usize,
     /// The actions, fields and answers of all records together. 256 MiB by default.
     pub bytes: usize,
     /// Live pending records of one principal. 100 by default.
     pub pending_per_principal: usize,
+    /// One principal's share: the weight of their records, in any state, and of their notes. 32 MiB by default.
+    pub bytes_per_principal: usize,
+    /// The weight of all notes together. 1 GiB by default.
+    pub note_bytes: usize,
     /// The JSON text of one record's fields. 64 KiB by default.
     pub fields_bytes: usize,
     /// One record's answer. 128 KiB by default.
@@ -40,9 +44,11 @@ impl Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            records: 100_000,
+            records: 1_000_000,
             bytes: 256 << 20,
             pending_per_principal: 100,
+            bytes_per_principal: 32 << 20,
+            note_bytes: 1 << 30,
             fields_bytes: 64 << 10,
             answer_bytes: 128 << 10,
             nonces: 10_000_000,
@@ -141,7 +147,7 @@ pub(super) fn check_ttl(ttl: Duration) -> Result<Duration, ConfigError> {
     allowed.contains(&ttl).then_some(ttl).ok_or(ConfigError::InvalidTtl)
 }
 
-pub(super) fn millis(duration: Duration) -> u64 {
+pub(crate) fn millis(duration: Duration) -> u64 {
     u64::try_from(duration.as_millis()).unwrap_or(u64::MAX)
 }
 

@@ -53,8 +53,8 @@ pub enum Error {
         /// The budget, in bytes.
         limit: usize,
     },
-    /// The principal has as many pending records as one may have.
-    #[error("the principal has too many pending records")]
+    /// The principal has as many pending records as one may have, or has used up their share of the store.
+    #[error("the principal has too many pending records, or too much in the store")]
     Quota,
     /// The store has no room left in the budget that this operation draws on.
     #[error("the store is full")]

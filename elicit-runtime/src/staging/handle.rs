@@ -34,6 +34,8 @@ struct Owner {
     sweeper: Background,
     poller: Background,
     store_id: OnceLock<Digest>,
+    #[cfg(feature = "dialog")]
+    companion: OnceLock<Arc<dyn std::any::Any + Send + Sync>>,
 }
 
 impl Staging {
@@ -59,6 +61,8 @@ impl Staging {
             sweeper: Background::default(),
             poller: Background::default(),
             store_id: OnceLock::new(),
+            #[cfg(feature = "dialog")]
+            companion: OnceLock::new(),
         });
         Self { owner, ttl }
     }
@@ -88,6 +92,18 @@ impl Staging {
         let id = shared.bounded(shared.store.id()).await?;
         let mixed = Digest::of_parts("elicit store v1", &[&id, shared.namespace.as_bytes()]);
         Ok(*self.owner.store_id.get_or_init(|| mixed).as_bytes())
+    }
+
+    /// The one value that a layer above keeps for this staging and all of its clones.
+    #[cfg(feature = "dialog")]
+    pub(crate) fn companion<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
+        let kept = self.owner.companion.get_or_init(|| Arc::new(T::default()));
+        Arc::clone(kept).downcast().unwrap_or_default()
+    }
+
+    #[cfg(feature = "dialog")]
+    pub(crate) fn limits(&self) -> &super::Limits {
+        &self.owner.shared.limits
     }
 
     pub(super) fn one_ttl_after(&self, now_ms: u64) -> u64 {

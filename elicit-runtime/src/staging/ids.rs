@@ -6,14 +6,14 @@ use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 
 use super::{Error, store::Digest};
 
-pub(super) fn random<const N: usize>() -> Result<[u8; N], getrandom::Error> {
+pub(crate) fn random<const N: usize>() -> Result<[u8; N], getrandom::Error> {
     let mut bytes = [0; N];
     getrandom::fill(&mut bytes)?;
     Ok(bytes)
 }
 
 impl Error {
-    fn random(source: getrandom::Error) -> Self {
+    pub(crate) fn random(source: getrandom::Error) -> Self {
         Self::Random(source.into())
     }
 }

@@ -9,7 +9,7 @@ use super::{
     sweeper::with_room,
 };
 
-const MAX_ACTION_BYTES: usize = 256;
+pub(crate) const MAX_ACTION_BYTES: usize = 256;
 
 /// An `id` is a [`RecordId`], or any text, such as a segment of a URL.
 impl Staging {
@@ -47,7 +47,7 @@ impl Staging {
             rules::check(&Step::Resolve.change(principal, self.now(), 0), &record)?;
             Ok(record.into())
         });
-        self.note_refusal(Step::Resolve.name(), Some(key), result)
+        self.log_refusal(Step::Resolve.name(), Some(key), result)
     }
 
     /// Uses up a pending record of the host's. Run the action only if this succeeds, and with the
@@ -73,7 +73,7 @@ impl Staging {
         let step = Step::Submit(&sealed);
         let limit = self.shared().limits.answer_bytes;
         if sealed.len() > limit {
-            return self.note_refusal(step.name(), None, Err(Error::AnswerTooLarge { limit }));
+            return self.log_refusal(step.name(), None, Err(Error::AnswerTooLarge { limit }));
         }
         self.take(step, id.as_ref(), principal).await?;
         Ok(())
@@ -116,7 +116,7 @@ impl Staging {
         let key = self.key("status", id.as_ref())?;
         let record = self.read(key).await;
         let result = record.and_then(|record| rules::status(&record, principal, self.now()));
-        self.note_refusal("status", Some(key), result)
+        self.log_refusal("status", Some(key), result)
     }
 
     /// Waits until a record is no longer pending. It succeeds if the record was approved, and
@@ -126,7 +126,7 @@ impl Staging {
     pub async fn wait(&self, id: impl AsRef<str>, principal: &Principal) -> Result<(), Error> {
         let key = self.key("wait", id.as_ref())?;
         let result = self.wait_for(key, principal).await;
-        self.note_refusal("wait", Some(key), result)
+        self.log_refusal("wait", Some(key), result)
     }
 
     /// Succeeds for the first caller with this nonce, and gives [`Error::AlreadyClaimed`] to every
@@ -145,7 +145,7 @@ impl Staging {
                 result => result.map_err(Error::from),
             }
         };
-        self.note_refusal("claim_nonce", None, result)?;
+        self.log_refusal("claim_nonce", None, result)?;
         tracing::trace!(namespace = scope.namespace, ?caller, "nonce claimed");
         Ok(())
     }
@@ -183,18 +183,18 @@ impl Staging {
                 expires_at_ms,
             };
             with_room(shared, scope, || shared.store.insert(scope, key, &record)).await?;
-            self.note_transition("stage", key, &record);
+            self.log_transition("stage", key, &record);
             Ok(Staged { id, expires_at_ms })
         };
-        self.note_refusal("stage", None, insert.await)
+        self.log_refusal("stage", None, insert.await)
     }
 
     /// Takes one step of the lifecycle, and tells those who wait for the record.
     async fn take(&self, step: Step<'_>, id: &str, principal: &Principal) -> Result<Record, Error> {
         let key = self.key(step.name(), id)?;
         let result = self.compare_and_set(step, key, principal).await;
-        let record = self.note_refusal(step.name(), Some(key), result)?;
-        self.note_transition(step.name(), key, &record);
+        let record = self.log_refusal(step.name(), Some(key), result)?;
+        self.log_transition(step.name(), key, &record);
         self.waiters().wake(key);
         Ok(record)
     }
@@ -251,17 +251,17 @@ impl Staging {
         }
     }
 
-    async fn read(&self, key: Digest) -> Result<Record, Error> {
+    pub(crate) async fn read(&self, key: Digest) -> Result<Record, Error> {
         let shared = self.shared();
         let reply = shared.store.get(shared.scope(), key);
         shared.bounded(reply).await?.ok_or(Error::NotFound)
     }
 
     fn key(&self, operation: &str, id: &str) -> Result<Digest, Error> {
-        self.note_refusal(operation, None, RecordId::key_of(id))
+        self.log_refusal(operation, None, RecordId::key_of(id))
     }
 
-    fn note_transition(&self, operation: &str, key: Digest, record: &Record) {
+    fn log_transition(&self, operation: &str, key: Digest, record: &Record) {
         tracing::info!(
             namespace = self.shared().namespace,
             operation,
@@ -272,7 +272,7 @@ impl Staging {
         );
     }
 
-    fn note_refusal<T>(
+    pub(super) fn log_refusal<T>(
         &self,
         operation: &str,
         key: Option<Digest>,

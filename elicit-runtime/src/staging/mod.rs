@@ -9,6 +9,8 @@ mod ids;
 mod lifecycle;
 mod lossless;
 mod memory;
+#[cfg(feature = "dialog")]
+mod notes;
 mod principal;
 mod record;
 mod rules;
@@ -18,6 +20,9 @@ mod sql;
 pub mod store;
 mod sweeper;
 mod waiting;
+
+#[cfg(feature = "dialog")]
+pub(crate) use {background::Background, builder::millis, ids::random, lifecycle::MAX_ACTION_BYTES};
 
 pub use builder::{Builder, Limits};
 pub use error::{ConfigError, Error, FieldsError};
@@ -36,6 +41,6 @@ pub use sql::{OpenError, SqlStore};
 pub use store::Store;
 
 /// Locks a mutex whose critical sections cannot panic halfway, so poison means nothing.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }

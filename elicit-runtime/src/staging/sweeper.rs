@@ -47,7 +47,7 @@ pub(super) async fn with_room<'a, T>(
     write: impl Fn() -> Reply<'a, T>,
 ) -> Result<T, StoreError> {
     match shared.bounded(write()).await {
-        Err(StoreError::Full) => {}
+        Err(StoreError::Full | StoreError::Quota) => {}
         result => return result,
     }
     sweep(shared, scope).await?;

@@ -4,6 +4,7 @@
 //! # #[tokio::main(flavor = "current_thread")] async fn main() {
 //! # use elicit_runtime::staging::MemoryStore as MyStore;
 //! elicit_runtime::testing::store::check(MyStore::new()).await;
+//! elicit_runtime::testing::store::check_apart(MyStore::new(), MyStore::new()).await;
 //! # }
 //! ```
 
@@ -17,6 +18,7 @@ macro_rules! refuses {
 
 mod budgets;
 mod lifecycle;
+mod notes;
 mod primitives;
 mod races;
 
@@ -48,7 +50,7 @@ pub async fn check(store: impl Store) {
         )*};
     }
     run! {
-        primitives::the_id_stays_the_same,
+        primitives::the_id_is_random_and_stays_the_same,
         primitives::an_insert_never_overwrites,
         primitives::settled_names_every_key_that_is_not_pending_and_live,
         primitives::a_sweep_takes_a_batch_of_only_what_has_expired,
@@ -65,11 +67,26 @@ pub async fn check(store: impl Store) {
         budgets::fields_and_answers_count_against_the_bytes,
         budgets::the_quota_counts_only_live_pending_records_of_one_principal,
         budgets::nonces_have_budgets_of_their_own,
+        notes::a_note_takes_only_its_next_version_from_its_own_principal,
+        notes::a_topic_lists_the_live_notes_that_are_under_it_now,
+        notes::records_and_notes_count_against_their_principals_share_alone,
+        notes::a_note_that_does_not_grow_always_fits,
+        notes::one_of_a_hundred_writers_of_a_version_wins,
         races::one_of_a_hundred_consumers_wins,
         races::approval_and_denial_never_both_win,
         races::one_of_a_hundred_dialogs_redeems,
         races::one_of_a_hundred_claims_of_a_nonce_wins,
     }
+}
+
+/// Checks what one store alone cannot show: that two which share no data have different ids.
+///
+/// # Panics
+///
+/// If their ids are the same, or cannot be had.
+pub async fn check_apart(one: impl Store, other: impl Store) {
+    let ids = (one.id().await, other.id().await);
+    assert!(matches!(ids, (Ok(one), Ok(other)) if one != other), "separate stores need separate ids: {ids:?}");
 }
 
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;

@@ -1,4 +1,4 @@
-//! Creates the tables, and checks the format of those that exist.
+//! Creates the tables, or brings those that exist to the newest format.
 
 use std::time::Duration;
 
@@ -83,6 +83,8 @@ async fn migrate<DB: Dialect>(pool: &Pool<DB>) -> Result<[u8; 16], OpenError> {
         let id = ids::random::<16>().map_err(|error| OpenError::Unavailable(error.into()))?;
         let sql = "INSERT INTO elicit_meta (version, store_id) VALUES ($1, $2)";
         DB::fetch(connection, sql, &[supported.into(), id[..].into()]).await?;
+    } else if found < supported {
+        DB::fetch(connection, "UPDATE elicit_meta SET version = $1", &[supported.into()]).await?;
     }
     let meta = DB::fetch(connection, "SELECT store_id FROM elicit_meta", &[]).await?.rows;
     let id = rows::array::<DB, 16>(rows::intact(meta.first())?, 0)?;

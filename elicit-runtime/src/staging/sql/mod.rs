@@ -23,7 +23,7 @@ pub use sqlite::SqliteStore;
 
 use super::{
     Caller, Nonce,
-    store::{Answer, Change, Digest, Record, Reply, Scope, Store, StoreError},
+    store::{Answer, Change, Digest, Note, Record, Reply, Scope, Store, StoreError},
 };
 use driver::{Dialect, Outcome, Param};
 use rows::Code;
@@ -59,20 +59,14 @@ impl<DB: Dialect> Store for SqlStore<DB> {
                 scope.now_ms.into(),
                 scope.limits.pending_per_principal.into(),
                 scope.limits.records.into(),
-                room_for(record.bytes(), scope),
+                room_for(record.bytes(), scope.limits.bytes),
+                room_for(record.weight(), scope.limits.bytes_per_principal),
                 record.kind.code().into(),
                 record.action.as_bytes().into(),
                 record.fields.as_str().into(),
                 record.expires_at_ms.into(),
             ];
-            let call = Call::new(self, scope);
-            for _ in 0..ATTEMPTS {
-                if call.write(DB::SQL.insert, &params).await?.changed_a_row() {
-                    return Ok(());
-                }
-                call.explain(DB::SQL.why_not_inserted, &params[..7]).await?;
-            }
-            Err(StoreError::Full)
+            Call::new(self, scope).write_or_explain(DB::SQL.insert, &params, DB::SQL.why_not_inserted, 8).await
         })
     }
 
@@ -109,7 +103,7 @@ impl<DB: Dialect> Store for SqlStore<DB> {
                 change.keep_until_ms.into(),
                 i64::from(matches!(change.answer, Answer::Keep)).into(),
                 Param::Bytes(answer),
-                answer.map_or(Param::Int(None), |answer| room_for(answer.len(), scope)),
+                answer.map_or(Param::Int(None), |answer| room_for(answer.len(), scope.limits.bytes)),
             ];
             let (sql, params) = match (change.answer, change.dialog, change.keep_until_ms) {
                 (Answer::Keep, None, 0) => (DB::SQL.set_state, &params[..8]),
@@ -155,22 +149,59 @@ impl<DB: Dialect> Store for SqlStore<DB> {
         })
     }
 
+    fn note<'a>(&'a self, scope: Scope<'a>, key: Digest) -> Reply<'a, Option<Note>> {
+        Reply::later(async move {
+            let params = [scope.namespace.into(), (&key).into()];
+            let rows = Call::new(self, scope).run(DB::SQL.note, &params).await?;
+            Ok(rows.first().map(rows::note::<DB>).transpose()?.map(|(_, note)| note))
+        })
+    }
+
+    fn notes<'a>(&'a self, scope: Scope<'a>, topic: Digest) -> Reply<'a, Vec<(Digest, Note)>> {
+        Reply::later(async move {
+            let params = [scope.namespace.into(), (&topic).into(), scope.now_ms.into()];
+            let rows = Call::new(self, scope).run(DB::SQL.notes, &params).await?;
+            Ok(rows.iter().map(rows::note::<DB>).collect::<Result<_, _>>()?)
+        })
+    }
+
+    fn write_note<'a>(&'a self, scope: Scope<'a>, key: Digest, note: &'a Note) -> Reply<'a, ()> {
+        Reply::later(async move {
+            let principal = note.principal.to_hex();
+            let params = [
+                scope.namespace.into(),
+                (&key).into(),
+                principal.as_str().into(),
+                room_for(note.weight(), scope.limits.bytes_per_principal),
+                room_for(note.weight(), scope.limits.note_bytes),
+                note.version.into(),
+                note.weight().into(),
+                note.topic.as_ref().map_or(Param::Bytes(None), Param::from),
+                note.body.as_str().into(),
+                note.expires_at_ms.into(),
+            ];
+            let sql = if note.version == 1 { DB::SQL.add_note } else { DB::SQL.replace_note };
+            Call::new(self, scope).write_or_explain(sql, &params, DB::SQL.why_not_written, 7).await
+        })
+    }
+
     fn sweep<'a>(&'a self, scope: Scope<'a>, batch: usize) -> Reply<'a, usize> {
         Reply::later(async move {
             let params = [scope.namespace.into(), scope.now_ms.into(), batch.into()];
             let call = Call::new(self, scope);
             let _turn = self.writers.acquire().await;
-            let records = call.run(DB::SQL.sweep_records, &params).await?;
-            let nonces = call.run(DB::SQL.sweep_nonces, &params).await?;
-            Ok(records.len() + nonces.len())
+            let mut removed = 0;
+            for sql in [DB::SQL.sweep_records, DB::SQL.sweep_nonces, DB::SQL.sweep_notes] {
+                removed += call.run(sql, &params).await?.len();
+            }
+            Ok(removed)
         })
     }
 }
 
-/// The most that the namespace may already hold if `bytes` more are to fit; negative if they cannot.
-fn room_for(bytes: usize, scope: Scope<'_>) -> Param<'static> {
-    let room = scope.limits.bytes.checked_sub(bytes);
-    room.map_or(Param::Int(Some(-1)), Param::from)
+/// The most that a budget may already hold if `bytes` more are to fit; negative if they cannot.
+fn room_for(bytes: usize, budget: usize) -> Param<'static> {
+    budget.checked_sub(bytes).map_or(Param::Int(Some(-1)), Param::from)
 }
 
 /// The statements of one call of the store, which share its timeout.
@@ -198,6 +229,17 @@ impl<'a, DB: Dialect> Call<'a, DB> {
         let _turn = self.store.writers.acquire().await;
         let deadline = |left| Some(DB::deadline(left).into());
         self.run_with(sql, params, deadline).await
+    }
+
+    /// Runs a write that should change a row. If it does not, `why` gets the first `why_params` of its parameters.
+    async fn write_or_explain(&self, sql: &'static str, params: &[Param<'_>], why: &'static str, why_params: usize) -> Result<(), StoreError> {
+        for _ in 0..ATTEMPTS {
+            if self.write(sql, params).await?.changed_a_row() {
+                return Ok(());
+            }
+            self.explain(why, &params[..why_params]).await?;
+        }
+        Err(StoreError::Full)
     }
 
     /// Runs a query that names the reason for which a write did nothing, if one still applies.

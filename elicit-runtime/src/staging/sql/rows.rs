@@ -3,7 +3,7 @@
 use super::driver::Driver;
 use crate::staging::{
     Caller, Kind,
-    store::{Digest, Record, State},
+    store::{Digest, Note, Record, State},
 };
 
 /// A value that is stored as one bit, so that a set of them is one parameter.
@@ -35,7 +35,7 @@ impl Code for State {
         &[Self::Pending, Self::Approved, Self::Denied, Self::Withdrawn, Self::Consumed];
 }
 
-/// The budget of a nonce. Budget 0 is that of records.
+/// The budget of a nonce. Budget 0 is that of records, and budget 4 that of notes.
 impl Code for Caller {
     const BITS: &'static [Self] = &[Self::Known, Self::Anonymous];
 }
@@ -54,6 +54,19 @@ pub(super) fn record<DB: Driver>(row: &DB::Row) -> sqlx::Result<Record> {
         dialog: DB::bytes(row, 6)?.map(dialog).transpose()?,
         expires_at_ms: intact(DB::int(row, 7)?.try_into().ok())?,
     })
+}
+
+/// Reads the `note_columns` of a statement: a note, and its key.
+pub(super) fn note<DB: Driver>(row: &DB::Row) -> sqlx::Result<(Digest, Note)> {
+    let topic = |bytes| intact(<[u8; 32]>::try_from(bytes).ok()).map(Into::into);
+    let note = Note {
+        principal: intact(Digest::from_hex(&DB::text(row, 0)?))?,
+        topic: DB::bytes(row, 1)?.map(topic).transpose()?,
+        version: intact(DB::int(row, 2)?.try_into().ok())?,
+        body: DB::text(row, 3)?,
+        expires_at_ms: intact(DB::int(row, 4)?.try_into().ok())?,
+    };
+    Ok((array::<DB, 32>(row, 5)?.into(), note))
 }
 
 pub(super) fn array<DB: Driver, const N: usize>(row: &DB::Row, column: usize) -> sqlx::Result<[u8; N]> {

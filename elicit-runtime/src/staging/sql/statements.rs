@@ -1,7 +1,7 @@
 //! The SQL of every operation. Each is one statement, and reaches its rows through an index.
 //!
-//! `$1` is always the namespace. Every write keeps the totals in `elicit_usage`, so no limit needs a
-//! count of the table.
+//! `$1` is always the namespace. Every write keeps the totals in `elicit_usage` and `elicit_shares`,
+//! so no limit needs a count of the table.
 
 pub(super) struct Statements {
     pub insert: &'static str,
@@ -13,8 +13,14 @@ pub(super) struct Statements {
     pub settled: &'static str,
     pub claim: &'static str,
     pub why_not_claimed: &'static str,
+    pub note: &'static str,
+    pub notes: &'static str,
+    pub add_note: &'static str,
+    pub replace_note: &'static str,
+    pub why_not_written: &'static str,
     pub sweep_records: &'static str,
     pub sweep_nonces: &'static str,
+    pub sweep_notes: &'static str,
 }
 
 /// Makes the [`Statements`] of a dialect from three macros of its own:
@@ -29,9 +35,9 @@ macro_rules! statements {
         Statements {
             insert: one_row!(
                 "elicit_records (namespace, id_digest, subject_hash, kind, state, action, fields, expires_at_ms)",
-                "$1, $2, $3, $8, 1, $9, $10", "$11",
-                "0", "octet_length($9) + octet_length($10)",
-                concat!(statements!(within_quota), " AND ", statements!(record_fits), " AND ", in_time!("$12"))
+                "$1, $2, $3, $9, 1, $10, $11", "$12",
+                "0", "octet_length($10) + octet_length($11)",
+                concat!(statements!(within_quota), " AND ", statements!(record_fits), " AND ", in_time!("$13"))
             ),
             why_not_inserted: concat!(
                 "SELECT CASE WHEN EXISTS (SELECT 1 FROM ", statements!(the_record), ") THEN 'duplicate'
@@ -70,8 +76,35 @@ macro_rules! statements {
             ),
             why_not_claimed:
                 "SELECT 'duplicate' FROM elicit_nonces WHERE namespace = $1 AND nonce = $2",
+            note: concat!("SELECT ", statements!(note_columns), " FROM ", statements!(the_note)),
+            notes: concat!(
+                "SELECT ", statements!(note_columns),
+                " FROM elicit_notes WHERE namespace = $1 AND topic = $2 AND expires_at_ms > $3"
+            ),
+            add_note: one_row!(
+                "elicit_notes (namespace, note_key, subject_hash, version, weight, topic, body, expires_at_ms)",
+                "$1, $2, $3, $6, $7, $8, $9", "$10", "4", "$7",
+                concat!(
+                    statements!(note_within_share "0"), " AND ", statements!(note_fits "0"), " AND ", in_time!("$11")
+                )
+            ),
+            replace_note: concat!(
+                "UPDATE elicit_notes SET version = $6, weight = $7, topic = $8, body = $9, expires_at_ms = $10
+                WHERE namespace = $1 AND note_key = $2 AND subject_hash = $3 AND version = $6 - 1
+                AND ($7 <= weight OR ", statements!(note_within_share "weight"),
+                " AND ", statements!(note_fits "weight"), ") AND ", in_time!("$11")
+            ),
+            why_not_written: concat!(
+                "SELECT CASE WHEN coalesce(
+                    (SELECT subject_hash <> $3 OR version <> $6 - 1 FROM ", statements!(the_note), "), $6 <> 1
+                ) THEN 'duplicate'
+                WHEN $7 <= ", statements!(held_weight), " THEN 'none'
+                WHEN NOT ", statements!(note_within_share statements!(held_weight)), " THEN 'quota'
+                WHEN NOT ", statements!(note_fits statements!(held_weight)), " THEN 'full' ELSE 'none' END"
+            ),
             sweep_records: statements!(sweep "elicit_records"),
             sweep_nonces: statements!(sweep "elicit_nonces"),
+            sweep_notes: statements!(sweep "elicit_notes"),
         }
     };
     (record_columns) => {
@@ -87,8 +120,30 @@ macro_rules! statements {
         AND coalesce(expires_at_ms > $6, TRUE) AND coalesce(dialog = $7, TRUE)"
     };
     (within_quota) => {
-        "(SELECT count(*) < $5 FROM elicit_records
-        WHERE namespace = $1 AND subject_hash = $3 AND state = 1 AND expires_at_ms > $4)"
+        concat!(
+            "((SELECT count(*) < $5 FROM elicit_records
+            WHERE namespace = $1 AND subject_hash = $3 AND state = 1 AND expires_at_ms > $4)
+            AND ", statements!(share), " <= $8)"
+        )
+    };
+    (share) => {
+        "coalesce((SELECT bytes FROM elicit_shares WHERE namespace = $1 AND subject_hash = $3), 0)"
+    };
+    (note_columns) => {
+        "subject_hash, topic, version, body, expires_at_ms, note_key"
+    };
+    (the_note) => {
+        "elicit_notes WHERE namespace = $1 AND note_key = $2"
+    };
+    // `$4` and `$5` are the most that the share and the namespace may hold besides this note.
+    (note_within_share $held:expr) => {
+        concat!("(", statements!(share), " - ", $held, " <= $4)")
+    };
+    (note_fits $held:expr) => {
+        concat!("(", statements!(usage "4", "coalesce(sum(bytes), 0)"), " - ", $held, " <= $5)")
+    };
+    (held_weight) => {
+        concat!("coalesce((SELECT weight FROM ", statements!(the_note), "), 0)")
     };
     (record_fits) => {
         statements!(usage "0", "coalesce(sum(items), 0) < $6 AND coalesce(sum(bytes), 0) <= $7")

@@ -1,16 +1,22 @@
 //! What it takes to write a store. Applications that use a built-in one need nothing from here.
 
 mod digest;
+mod note;
 mod record;
 mod reply;
 
 use std::{sync::Arc, time::Duration};
 
 pub use digest::Digest;
+pub use note::Note;
 pub use record::{Answer, Change, Record, State};
 pub use reply::Reply;
 
 use super::{Caller, Limits, Nonce};
+
+/// What a record or a note weighs besides its text, so that a budget of bytes also limits their number.
+/// The SQL schemas count with the same figure.
+const OVERHEAD: usize = 256;
 
 /// Atomic primitives, on which [`Staging`](super::Staging) builds the lifecycle.
 ///
@@ -21,8 +27,8 @@ pub trait Store: Send + Sync + 'static {
     fn id(&self) -> Reply<'_, [u8; 16]>;
 
     /// Adds a pending record. Refuses, in this order, a key that is taken
-    /// ([`StoreError::Duplicate`]), a principal with too many live pending records
-    /// ([`StoreError::Quota`]), and a record that does not fit ([`StoreError::Full`]).
+    /// ([`StoreError::Duplicate`]), a principal with too many live pending records or no room
+    /// in their share ([`StoreError::Quota`]), and a record that does not fit ([`StoreError::Full`]).
     fn insert<'a>(&'a self, scope: Scope<'a>, key: Digest, record: &'a Record) -> Reply<'a, ()>;
 
     /// Reads a record, even one that has expired.
@@ -45,7 +51,18 @@ pub trait Store: Send + Sync + 'static {
     /// ([`StoreError::Duplicate`]), and then one that does not fit ([`StoreError::Full`]).
     fn claim<'a>(&'a self, scope: Scope<'a>, nonce: Nonce, caller: Caller, until_ms: u64) -> Reply<'a, ()>;
 
-    /// Removes up to `batch` expired records and up to `batch` expired nonces, and counts them.
+    /// Reads a note, even one that has expired.
+    fn note<'a>(&'a self, scope: Scope<'a>, key: Digest) -> Reply<'a, Option<Note>>;
+
+    /// The notes under `topic` that have yet to expire, with their keys, in any order.
+    fn notes<'a>(&'a self, scope: Scope<'a>, topic: Digest) -> Reply<'a, Vec<(Digest, Note)>>;
+
+    /// Adds or replaces a note. Refuses one that does not [follow](Note::follows) what is held
+    /// ([`StoreError::Duplicate`]). If it [weighs](Note::weight) more than that, also refuses one that does
+    /// not fit its principal's share ([`StoreError::Quota`]), and then the namespace ([`StoreError::Full`]).
+    fn write_note<'a>(&'a self, scope: Scope<'a>, key: Digest, note: &'a Note) -> Reply<'a, ()>;
+
+    /// Removes up to `batch` each of the records, nonces and notes that have expired, and counts them.
     fn sweep<'a>(&'a self, scope: Scope<'a>, batch: usize) -> Reply<'a, usize>;
 }
 
@@ -80,6 +97,18 @@ impl<S: Store + ?Sized> Store for Arc<S> {
         S::claim(self, scope, nonce, caller, until_ms)
     }
 
+    fn note<'a>(&'a self, scope: Scope<'a>, key: Digest) -> Reply<'a, Option<Note>> {
+        S::note(self, scope, key)
+    }
+
+    fn notes<'a>(&'a self, scope: Scope<'a>, topic: Digest) -> Reply<'a, Vec<(Digest, Note)>> {
+        S::notes(self, scope, topic)
+    }
+
+    fn write_note<'a>(&'a self, scope: Scope<'a>, key: Digest, note: &'a Note) -> Reply<'a, ()> {
+        S::write_note(self, scope, key, note)
+    }
+
     fn sweep<'a>(&'a self, scope: Scope<'a>, batch: usize) -> Reply<'a, usize> {
         S::sweep(self, scope, batch)
     }
@@ -89,7 +118,7 @@ impl<S: Store + ?Sized> Store for Arc<S> {
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct Scope<'a> {
-    /// Keeps this application's records, nonces and budgets apart from others'.
+    /// Keeps this application's records, nonces, notes and budgets apart from others'.
     pub namespace: &'a str,
     /// The only clock that a store may use. Whatever expires at or before this time has expired.
     pub now_ms: u64,
@@ -107,10 +136,11 @@ pub type Fault = Box<dyn std::error::Error + Send + Sync>;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StoreError {
-    /// The key or the nonce is taken.
+    /// The key or the nonce is taken, or the note has another version.
     #[error("duplicate key")]
     Duplicate,
-    /// The principal has [`Limits::pending_per_principal`] live pending records.
+    /// The principal has [`Limits::pending_per_principal`] live pending records, or would go over
+    /// [`Limits::bytes_per_principal`].
     #[error("over quota")]
     Quota,
     /// The write would go over one of the other [`Limits`].

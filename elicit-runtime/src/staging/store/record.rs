@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::Digest;
+use super::{Digest, OVERHEAD};
 use crate::staging::{DialogId, Kind};
 
 /// Where a record is in its lifecycle. Expiry is not a state: it is read off the clock.
@@ -43,6 +43,11 @@ impl Record {
     /// What the record counts against [`Limits::bytes`](crate::staging::Limits::bytes).
     pub fn bytes(&self) -> usize {
         self.action.len() + self.fields.len() + self.answer.as_ref().map_or(0, String::len)
+    }
+
+    /// What the record counts against its principal's share.
+    pub fn weight(&self) -> usize {
+        self.bytes() + OVERHEAD
     }
 
     /// Whether the record has yet to expire.

@@ -6,8 +6,13 @@ use crate::staging::{
     store::{Digest, StoreError},
 };
 
-pub(super) async fn the_id_stays_the_same(rig: Rig) -> Outcome {
-    assert_eq!(rig.store.id().await?, rig.store.id().await?);
+pub(super) async fn the_id_is_random_and_stays_the_same(rig: Rig) -> Outcome {
+    let id = rig.store.id().await?;
+    assert_eq!(id, rig.store.id().await?);
+    // The constants that people write. A random id is like one of them once in ten million times.
+    let distinct = id.iter().collect::<std::collections::HashSet<_>>().len();
+    let is_text = id.iter().all(|byte| byte.is_ascii_graphic() || b" \0".contains(byte));
+    assert!(distinct > 6 && !is_text && !id.is_sorted(), "the id {id:?} is not random");
     Ok(())
 }
 

@@ -11,9 +11,10 @@ const RACERS: usize = 100;
 const ROUNDS: usize = 5;
 
 /// Starts all racers together, and gives the number of the only winner and the others' errors.
-async fn race<T, F>(racer: impl Fn(usize) -> F) -> Outcome<(usize, Vec<Error>)>
+pub(super) async fn race<T, E, F>(racer: impl Fn(usize) -> F) -> Outcome<(usize, Vec<E>)>
 where
-    F: Future<Output = Result<T, Error>> + Send + 'static,
+    E: std::fmt::Debug + Send + 'static,
+    F: Future<Output = Result<T, E>> + Send + 'static,
 {
     let start = Arc::new(Barrier::new(RACERS));
     let mut tasks = JoinSet::new();

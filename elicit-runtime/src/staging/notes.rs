@@ -1,0 +1,36 @@
+//! Notes, for the layers above. They encrypt what they keep here.
+
+use super::{
+    Error, Staging,
+    shared::storable,
+    store::{Digest, Note, StoreError},
+    sweeper::with_room,
+};
+
+impl Staging {
+    /// Reads a note, even one that has expired, since a write has to follow its version.
+    pub(crate) async fn note(&self, key: Digest) -> Result<Option<Note>, Error> {
+        let shared = self.shared();
+        let found = shared.bounded(shared.store.note(shared.scope(), key)).await;
+        self.log_refusal("read_note", Some(key), found.map_err(Error::from))
+    }
+
+    /// The live notes under a topic, with their keys.
+    pub(crate) async fn notes(&self, topic: Digest) -> Result<Vec<(Digest, Note)>, Error> {
+        let shared = self.shared();
+        let found = shared.bounded(shared.store.notes(shared.scope(), topic)).await;
+        self.log_refusal("list_notes", None, found.map_err(Error::from))
+    }
+
+    /// Writes the next version of a note. False if another write came first.
+    pub(crate) async fn write_note(&self, key: Digest, mut note: Note) -> Result<bool, Error> {
+        note.expires_at_ms = storable(note.expires_at_ms);
+        let shared = self.shared();
+        let scope = shared.scope();
+        let written = match with_room(shared, scope, || shared.store.write_note(scope, key, &note)).await {
+            Err(StoreError::Duplicate) => Ok(false),
+            result => result.map(|()| true).map_err(Error::from),
+        };
+        self.log_refusal("write_note", Some(key), written)
+    }
+}
