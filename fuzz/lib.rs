@@ -1,12 +1,14 @@
 //! What the fuzz targets share: forms with every kind of field, and a dialog with no SDK.
 #![expect(dead_code, reason = "the forms are only read into")]
 
-use std::sync::LazyLock;
-
-use elicit_runtime::dialog::adapter::{BoxFuture, Call, Client, NoResult, Outcome};
+use elicit_runtime::dialog::adapter::{
+    BoxFuture, Call, CancellationToken, Client, NoResult, Outcome, Output,
+};
 use elicit_runtime::protocol::{Capabilities, Request, Revision, WireError};
+use elicit_runtime::seal::Keys;
+use elicit_runtime::staging::Staging;
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 #[derive(Elicit)]
 enum Size {
@@ -47,46 +49,88 @@ every_field!(
     EverythingOnAPage
 );
 
+/// Each input has a runtime of its own, which takes its suspended handlers with it.
 pub fn block_on<T>(future: impl Future<Output = T>) -> T {
-    static RUNTIME: LazyLock<tokio::runtime::Runtime> =
-        LazyLock::new(|| tokio::runtime::Builder::new_current_thread().enable_time().build().unwrap());
-    RUNTIME.block_on(future)
+    tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .start_paused(true)
+        .build()
+        .unwrap()
+        .block_on(future)
 }
 
-/// One call on 2026-07-28, with a result for the question `q`.
-pub async fn call<T>(
+/// Whether a handler ended well.
+pub struct Ended(pub bool);
+
+impl Output for Ended {
+    fn halted(_: Halt) -> Self {
+        Self(false)
+    }
+
+    fn is_error(&self) -> bool {
+        !self.0
+    }
+
+    fn remark(&mut self, _: String) {}
+
+    fn write(&self) -> Option<String> {
+        Some(self.0.to_string())
+    }
+
+    fn read(text: &str) -> Option<Self> {
+        text.parse().ok().map(Self)
+    }
+}
+
+/// What a client sends on 2026-07-28.
+#[derive(Clone, Default)]
+pub struct Message {
+    pub arguments: Option<Map<String, Value>>,
+    pub state: Option<String>,
+    /// The result for the question `q`.
+    pub result: Value,
+    pub declares_nothing: bool,
+}
+
+pub async fn call<T, F>(
     dialogs: &Dialogs,
-    mut state: Option<String>,
-    result: Value,
-    handler: impl AsyncFnOnce(Ask) -> Result<T, Halt>,
-) -> Result<Outcome<Result<T, Halt>>, WireError> {
-    let round = dialogs.round(Call {
+    mut message: Message,
+    handler: impl FnOnce(Ask) -> F + Send + 'static,
+) -> Result<Outcome<Ended>, WireError>
+where
+    F: Future<Output = Result<T, Halt>> + Send,
+{
+    let serving = dialogs.serve(Call {
+        server: "fuzz",
         method: "tools/call",
         target: "fuzz",
-        arguments: None,
-        state: &mut state,
-        responses: &mut Some([("q".to_owned(), result)].into()),
+        arguments: message.arguments.as_ref(),
+        state: &mut message.state,
+        responses: &mut Some([("q".to_owned(), message.result)].into()),
         http: None,
+        within: None,
         revision: Some(Revision::V2026_07_28),
-        capabilities: Capabilities::declared(true, true),
+        capabilities: if message.declares_nothing {
+            Capabilities::default()
+        } else {
+            Capabilities::declared(true, true)
+        },
+        cancelled: CancellationToken::new(),
         client: Box::new(Silent),
     });
-    round.run(async |ask| handler(ask?).await).await
+    serving.run(|offer| async move { Ended(async { handler(offer.ask()?).await }.await.is_ok()) }).await
+}
+
+/// Suspended or restarted, on a store of their own.
+pub fn dialogs(staging: &Staging, restarted: bool) -> Dialogs {
+    let dialogs = Dialogs::local_user().staging(staging.clone());
+    if restarted { dialogs.keys(Keys::new(&[1; 32])) } else { dialogs }
 }
 
 struct Silent;
 
 impl Client for Silent {
-    fn cancelled(&self) -> BoxFuture<'_, ()> {
-        Box::pin(std::future::pending())
-    }
-
-    fn request<'a>(
-        &'a self,
-        _: &'a str,
-        _: &'a Request<()>,
-        _: Revision,
-    ) -> BoxFuture<'a, Result<String, NoResult>> {
+    fn request<'a>(&'a self, _: &'a str, _: &'a Request<()>) -> BoxFuture<'a, Result<Value, NoResult>> {
         unreachable!()
     }
 
@@ -94,7 +138,15 @@ impl Client for Silent {
         unreachable!()
     }
 
-    fn progress(&self) -> BoxFuture<'_, ()> {
+    fn takes_progress(&self) -> bool {
+        false
+    }
+
+    fn progress(&self, _: f64, _: Option<f64>, _: String) -> BoxFuture<'_, ()> {
         unreachable!()
+    }
+
+    fn is_gone(&self) -> bool {
+        false
     }
 }

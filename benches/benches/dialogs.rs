@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use elicit_benches::by_hand::States;
+use elicit_benches::databases::staging;
 use elicit_benches::profile::ANSWER;
 use elicit_benches::race::{Races, Side};
 use elicit_benches::requests::comparable;
@@ -12,6 +13,7 @@ use elicit_benches::wire::{Client, RESULTS, runtime};
 use elicit_runtime::Dialogs;
 use elicit_runtime::protocol::Revision;
 use elicit_runtime::seal::Keys;
+use elicit_runtime::staging::MemoryStore;
 use rmcp::model::{InputRequest, RequestStateCodec, SealOptions, ServerRequest};
 
 fn main() {
@@ -19,14 +21,28 @@ fn main() {
     seal(races, "", ANSWER);
     seal(races, ", 1 MB", &ANSWER.repeat(1_000_000 / ANSWER.len()));
 
-    let ours = || ("ours", Server::with_dialogs(&Dialogs::local_user()));
-    let replayable = || ("by hand, replayable", Server::by_hand(States::Replayable));
-    let single_use = ("by hand, single use", Server::by_hand(States::SingleUse));
-    call(races, "dialog", Revision::V2026_07_28, [ours(), replayable(), single_use], in_rounds);
-    let awaiting = ("by hand", Server::awaiting_by_hand());
+    let ours = || side("ours", Server::with_dialogs(&Dialogs::local_user()));
+    let replayable = |name| side(name, Server::by_hand(States::Replayable));
+    let single_use = || side("by hand, single use", Server::by_hand(States::SingleUse));
+    call(
+        races,
+        "dialog",
+        Revision::V2026_07_28,
+        [ours(), replayable("by hand, replayable"), single_use()],
+        in_rounds,
+    );
+    let fleet = Dialogs::local_user().keys(Keys::new(&[7; 32])).staging(staging(MemoryStore::new()));
+    call(
+        races,
+        "dialog_restarted",
+        Revision::V2026_07_28,
+        [side("ours", Server::with_dialogs(&fleet)), single_use()],
+        in_rounds,
+    );
+    let awaiting = side("by hand", Server::awaiting_by_hand());
     call(races, "dialog, 2025-11-25", Revision::V2025_11_25, [ours(), awaiting], awaited);
-    let unwrapped = ("an unwrapped router", replayable().1);
-    call(races, "a tool that asks nothing", Revision::V2026_07_28, [ours(), unwrapped], async |client, _| {
+    let unwrapped = replayable("the bare server");
+    call(races, "no_question", Revision::V2026_07_28, [ours(), unwrapped], async |client, _| {
         client.call("count");
         client.text().await
     });
@@ -66,19 +82,26 @@ async fn awaited(client: &mut Client, see: See<'_>) -> String {
     client.text().await
 }
 
+/// A server's name in a race, and a way to connect to it.
+type Contender = (&'static str, Box<dyn FnOnce(Revision) -> Client>);
+
+fn side(name: &'static str, server: impl rmcp::ServerHandler) -> Contender {
+    (name, Box::new(|revision| Client::new(server, revision)))
+}
+
 /// Races servers that have been seen to ask the same questions and give the same text.
 fn call<const N: usize>(
     races: &mut Races,
     name: &str,
     revision: Revision,
-    servers: [(&'static str, Server); N],
+    servers: [Contender; N],
     job: impl AsyncFn(&mut Client, See<'_>) -> String + Copy,
 ) {
     let runtime = &runtime();
     let _inside = runtime.enter();
     let mut first = None;
-    let sides = servers.map(|(side, server)| {
-        let (mut client, mut questions) = (Client::new(server, revision), Vec::new());
+    let sides = servers.map(|(side, connect)| {
+        let (mut client, mut questions) = (connect(revision), Vec::new());
         let text = runtime.block_on(job(&mut client, &mut |asked| questions.push(comparable(&asked))));
         let transcript = (questions, text);
         assert_eq!(&transcript, first.get_or_insert_with(|| transcript.clone()), "{side} disagrees");

@@ -34,8 +34,8 @@ fn print_rate(name: &str, count: usize, time: Duration) {
     println!("{name}: {:.0} a second", count as f64 / time.as_secs_f64());
 }
 
-/// From 2026-07-28 an open dialog is a state at the client, and a spent nonce for each round.
-fn parked_dialogs(runtime: &Runtime) {
+/// From 2026-07-28 an open dialog is a suspended handler, and the replies that it keeps.
+fn suspended_dialogs(runtime: &Runtime) {
     let name = "10,000 open dialogs, 2026-07-28";
     let dialogs = Dialogs::local_user().staging(Staging::memory());
     let mut client = Client::new(Server::with_dialogs(&dialogs), Revision::V2026_07_28);
@@ -159,7 +159,7 @@ async fn held_in_sqlite() {
 fn main() {
     let runtime = &runtime();
     let _inside = runtime.enter();
-    parked_dialogs(runtime);
+    suspended_dialogs(runtime);
     awaited_dialogs(runtime);
     held_in_memory(runtime);
     runtime.block_on(held_in_sqlite());

@@ -22,6 +22,7 @@ pub fn principal(number: usize) -> Principal {
 pub fn staging(store: impl Store) -> Staging {
     let mut limits = Limits::default();
     (limits.records, limits.pending_per_principal) = (10_000_000, 100_000);
+    (limits.bytes_per_principal, limits.note_bytes) = (8 << 30, 8 << 30);
     Staging::builder(store).limits(limits).store_timeout(Duration::from_mins(1)).build().unwrap()
 }
 

@@ -1,5 +1,6 @@
 //! The servers of the races: one with dialogs, and its like by hand.
 
+use elicit_runtime::rmcp::Wrapped;
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
 use garde::Validate;
 use rmcp::handler::server::tool::{ToolCallContext, ToolRoute, ToolRouter};
@@ -32,7 +33,7 @@ pub struct Server(ToolRouter<Self>);
 
 impl Server {
     /// `sign_up` asks two questions, `pay` waits for an approval, and `count` asks nothing.
-    pub fn with_dialogs(dialogs: &Dialogs) -> Self {
+    pub fn with_dialogs(dialogs: &Dialogs) -> Wrapped<Self> {
         let sign_up = async |_: JsonObject, ask: Ask| {
             let profile = ask.form("profile", PROFILE_MESSAGE).await?;
             let order = ask.form("order", ORDER_MESSAGE).await?;
@@ -42,7 +43,7 @@ impl Server {
             ask.approve("pay", "Pay the bill", json!({ "amount": 120 })).await.map(|paid| paid.to_string())
         };
         let router = counting().with_route(ToolRoute::new(tool("sign_up"), sign_up));
-        Self(dialogs.tools(router.with_route(ToolRoute::new(tool("pay"), pay))))
+        dialogs.wrap(Self(router.with_route(ToolRoute::new(tool("pay"), pay))))
     }
 
     pub fn by_hand(states: States) -> Self {

@@ -1,7 +1,6 @@
 //! An MCP server that books a table: a form, a confirmation, and then the booking, on every revision.
 
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
-use rmcp::handler::server::tool::ToolRouter;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{ServerHandler, ServiceExt, schemars, tool, tool_handler, tool_router};
 
@@ -33,17 +32,10 @@ struct Book {
 }
 
 /// The booking server, for any transport.
-pub struct Server {
-    tools: ToolRouter<Self>,
-}
+pub struct Server;
 
 #[tool_router]
 impl Server {
-    /// A server whose callers are as `dialogs` says.
-    pub fn new(dialogs: &Dialogs) -> Self {
-        Self { tools: dialogs.tools(Self::tool_router()) }
-    }
-
     /// Books a table at a restaurant
     #[tool]
     async fn book(
@@ -54,16 +46,16 @@ impl Server {
         let booking: Booking =
             ask.form("booking", format!("Tell us about your visit to {restaurant}")).await?;
         ask.confirm("confirm", format!("Book a table for {} at {restaurant}?", booking.guests)).await?;
-        // From here on, code runs at most once. This is where the booking would be made.
+        // This is where the booking would be made.
         Ok(format!("Booked at {restaurant}: {booking:#?}"))
     }
 }
 
-#[tool_handler(router = self.tools, name = "booking-server")]
+#[tool_handler(name = "booking-server")]
 impl ServerHandler for Server {}
 
 /// Serves on stdio until the client goes away.
 pub async fn serve() -> anyhow::Result<()> {
-    Server::new(&Dialogs::local_user()).serve(rmcp::transport::stdio()).await?.waiting().await?;
+    Dialogs::local_user().wrap(Server).serve(rmcp::transport::stdio()).await?.waiting().await?;
     Ok(())
 }

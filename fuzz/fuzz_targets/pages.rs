@@ -4,7 +4,7 @@
 use axum::Router;
 use axum::body::{Body, to_bytes};
 use axum::http::Request;
-use elicit_fuzz::{EverythingOnAPage, block_on, call};
+use elicit_fuzz::{Ended, EverythingOnAPage, Message, block_on, call};
 use elicit_runtime::dialog::adapter::Outcome;
 use elicit_runtime::pages::Pages;
 use elicit_runtime::staging::{Fields, Principal, Staging};
@@ -33,9 +33,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             assert_eq!(send(&pages, Request::get(format!("/{record}")), Vec::new()).await.0, 200);
         }
 
-        let accept = serde_json::json!({ "action": "accept" });
-        let Ok(Outcome::InputRequired { requests, state }) =
-            call(&dialogs, None, accept.clone(), handler).await
+        let accept = Message { result: serde_json::json!({ "action": "accept" }), ..Message::default() };
+        let Ok(Outcome::InputRequired { requests, state }) = call(&dialogs, accept.clone(), handler).await
         else {
             panic!()
         };
@@ -52,8 +51,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         {
             // What the page takes, the handler takes.
             200 => assert!(matches!(
-                call(&dialogs, Some(state), accept, handler).await,
-                Ok(Outcome::Done { output: Ok(_), .. })
+                call(&dialogs, Message { state: Some(state), ..accept }, handler).await,
+                Ok(Outcome::Done { output: Ended(true), .. })
             )),
             status => assert!([403, 422].contains(&status)),
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use elicit_runtime::Halt;
+use elicit_runtime::{Dialogs, Halt};
 use serde_json::json;
 use tokio::time::Instant;
 
@@ -37,7 +37,7 @@ async fn progress_keeps_a_call_with_a_token_alive() {
             assert!(
                 message["params"]["progressToken"] == "p"
                     && progress > last
-                    && started.elapsed() < Duration::from_secs(30)
+                    && started.elapsed() < Duration::from_secs(4)
             );
             last = progress;
         }
@@ -67,7 +67,7 @@ async fn a_client_that_fails_the_request_cannot_ask() {
     for (code, start) in
         [(-32601, "This client cannot show"), (-32001, "The client failed to put the question")]
     {
-        let mut wire = Wire::to(Server::booking(&local().0), MIDDLE).await;
+        let mut wire = Wire::to(Server::booking(&Dialogs::local_user()), MIDDLE).await;
         let question = wire.call(tool()).await;
         wire.send(json!({ "id": question["id"], "error": { "code": code, "message": "no" } })).await;
         assert!(text(&wire.next().await).starts_with(start));
@@ -82,5 +82,5 @@ async fn a_dialog_ends_at_its_deadline_however_lively() {
     tokio::time::sleep(Duration::from_mins(25)).await;
     wire.answer(&form, table("Ada", 2)).await;
     while wire.next().await.get("method").is_some() {}
-    assert!(started.elapsed() == Duration::from_mins(30) && wire.heard.contains("did not answer in time"));
+    assert!(started.elapsed() == Duration::from_mins(30) && wire.heard.contains("No answer came in time"));
 }

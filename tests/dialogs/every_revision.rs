@@ -1,4 +1,4 @@
-//! What holds whether questions are awaited or parked.
+//! What holds whether questions are sent as requests or in rounds.
 
 use std::collections::BTreeSet;
 
@@ -8,20 +8,17 @@ use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
 use rmcp::ErrorData;
 use serde_json::{Value, json};
 
-use crate::server::{Count, Server, Table, local, table};
+use crate::server::{Count, Server, Table, both, local, table};
 use crate::wire::{MIDDLE, NEWEST, OLDEST, Wire, accept, action, text, tool, yes};
 
 #[tokio::test]
 async fn one_handler_serves_every_revision() {
-    for (revision, runs) in [(OLDEST, 1), (MIDDLE, 1), (NEWEST, 3)] {
+    for &revision in Revision::ALL {
         let server = Server::booking(&local().0);
         let mut wire = Wire::to(server.clone(), revision).await;
         let dialog = wire.script([table("Ada", 4), yes()]).await;
-        assert_eq!((text(&dialog.end), server.runs.get(), server.effects.get()), ("Ada for 4", runs, 1));
-        assert_eq!(
-            dialog.questions[0]["requestedSchema"],
-            Table::form().schema(revision).unwrap().to_value()
-        );
+        assert_eq!((text(&dialog.end), server.runs.get(), server.effects.get()), ("Ada for 4", 1, 1));
+        assert_eq!(dialog.questions[0]["requestedSchema"], Table::form().schema(NEWEST).unwrap().to_value());
         assert!(
             wire.heard.find(r#""name":{"#).unwrap() < wire.heard.find(r#""guests":{"#).unwrap(),
             "fields keep their order"
@@ -37,12 +34,7 @@ async fn a_confirmation_is_a_required_choice_with_no_first_and_no_default() {
             .await
             .script([table("Ada", 4), accept(json!({ "confirm": "no" }))])
             .await;
-        let mut field = json!({ "type": "string", "title": "Go ahead?" });
-        if revision == OLDEST {
-            (field["enum"], field["enumNames"]) = (json!(["no", "yes"]), json!(["No", "Yes"]));
-        } else {
-            field["oneOf"] = json!([{ "const": "no", "title": "No" }, { "const": "yes", "title": "Yes" }]);
-        }
+        let field = json!({ "type": "string", "title": "Go ahead?", "enum": ["no", "yes"] });
         assert_eq!(
             dialog.questions[1]["requestedSchema"],
             json!({ "type": "object", "properties": { "confirm": field }, "required": ["confirm"] })
@@ -106,9 +98,7 @@ async fn a_field_that_was_cleared_is_not_filled_in_again() {
 #[tokio::test]
 async fn a_client_that_never_answers_properly_is_stopped_after_three_attempts() {
     for &revision in Revision::ALL {
-        for result in
-            [json!({}), accept(json!({})), accept(json!({ "name": { "SUBMITTED": 1 } })), action("SUBMITTED")]
-        {
+        for result in [accept(json!({ "guests": 1 })), accept(json!({ "name": ["SUBMITTED"] }))] {
             let server = Server::booking(&local().0);
             let mut wire = Wire::to(server.clone(), revision).await;
             let dialog = wire.dialog(async |_| result.clone()).await;
@@ -162,30 +152,23 @@ async fn using_a_key_twice_is_an_error() {
 }
 
 #[tokio::test]
-async fn nothing_proceeds_because_a_client_cannot_ask() {
+async fn nothing_proceeds_because_there_is_no_way_to_ask() {
     for &revision in Revision::ALL {
-        for (server, declared, needed) in
-            [(Server::booking(&local().0), "url", "form"), (Server::payment(&local().0), "form", "url")]
-        {
-            for capabilities in [json!({}), json!({ "elicitation": { declared: {} } })] {
-                let end = Wire::declaring(server.clone(), revision, capabilities).await.call(tool()).await;
-                if revision == NEWEST {
-                    assert_eq!(
-                        (&end["error"]["code"], &end["error"]["data"]),
-                        (
-                            &json!(-32021),
-                            &json!({ "requiredCapabilities": { "elicitation": { needed: {} } } })
-                        )
-                    );
-                } else {
-                    assert!(
-                        end["result"]["isError"] == true && text(&end).starts_with("This client cannot show"),
-                        "{end}"
-                    );
-                }
+        let server = Server::booking(&Dialogs::local_user());
+        for capabilities in [json!({}), json!({ "elicitation": { "url": {} } })] {
+            let end = Wire::declaring(server.clone(), revision, capabilities).await.call(tool()).await;
+            if revision == NEWEST {
+                let required = json!({ "requiredCapabilities": { "elicitation": { "form": {} } } });
+                assert_eq!((&end["error"]["code"], &end["error"]["data"]), (&json!(-32021), &required));
+            } else {
+                assert!(
+                    end["result"]["isError"] == true && text(&end).starts_with("This client cannot show"),
+                    "{end}"
+                );
             }
-            assert_eq!(server.effects.get(), 0);
+            assert!(text(&end).contains("`local_pages`"));
         }
+        assert_eq!(server.effects.get(), 0);
     }
 }
 
@@ -199,10 +182,11 @@ async fn supports_tells_what_this_call_can_ask() {
     };
     let (both, forms) = (json!({ "elicitation": { "form": {}, "url": {} } }), json!({ "elicitation": {} }));
     let cases = [
-        (local().0, OLDEST, &both, "true false true"),
+        (local().0, OLDEST, &both, "true true false"),
         (local().0, MIDDLE, &both, "true true false"),
-        (local().0, NEWEST, &forms, "true false false"),
-        (local().0, NEWEST, &json!({}), "false false true"),
+        (local().0, NEWEST, &forms, "true true false"),
+        (local().0, NEWEST, &json!({}), "true true false"),
+        (Dialogs::local_user(), NEWEST, &json!({}), "false false true"),
         (Dialogs::local_user(), NEWEST, &both, "true false false"),
         (Dialogs::anonymous().pages_at("https://a.example").unwrap(), NEWEST, &both, "true false false"),
     ];
@@ -288,4 +272,65 @@ async fn a_dialog_has_one_id_in_all_of_its_rounds() {
         assert_eq!(Wire::to(server.clone(), revision).await.script([yes()]).await.end["error"], Value::Null);
     }
     assert_eq!(seen.lock().unwrap().len(), 3);
+}
+
+#[tokio::test]
+async fn what_only_the_client_can_correct_stops_the_call_and_nobody_is_asked_again() {
+    let malformed = "The client sent a malformed answer";
+    let cases = [
+        (json!({}), malformed),
+        (action("SUBMITTED"), malformed),
+        (accept(json!([])), malformed),
+        (accept(json!({ "name": { "SUBMITTED": 1 } })), malformed),
+        (json!({ "action": "decline", "content": [] }), "The person declined"),
+    ];
+    for &revision in Revision::ALL {
+        for (result, start) in &cases {
+            for server in
+                both().iter().flat_map(|(dialogs, _)| [Server::booking(dialogs), Server::payment(dialogs)])
+            {
+                let mut wire = Wire::to(server, revision).await;
+                let end = wire.script([result.clone()]).await.end;
+                assert!(text(&end).starts_with(start) && !wire.heard.contains("SUBMITTED"), "{end}");
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_questions_of_a_join_arrive_in_the_order_asked() {
+    for &revision in Revision::ALL {
+        for (dialogs, _) in both() {
+            let server = Server::new(&dialogs, async |ask: Ask, _| {
+                let ask = &ask;
+                let each = (0..40).map(|number: u8| async move {
+                    ask.confirm(&number.to_string(), number.to_string()).await
+                });
+                futures_util::future::try_join_all(each).await.map(|_| "done".to_owned())
+            });
+            let dialog = Wire::to(server, revision).await.dialog(async |_| yes()).await;
+            let messages: Vec<u8> = dialog
+                .questions
+                .iter()
+                .map(|question| question["message"].as_str().unwrap().parse().unwrap())
+                .collect();
+            assert_eq!((messages, text(&dialog.end)), ((0..40).collect(), "done"));
+        }
+    }
+}
+
+#[test]
+fn a_halt_comes_back_out_of_anyhow() {
+    use anyhow::Context;
+    let wrapped = Err::<(), _>(Halt::Denied).context("while paying").unwrap_err();
+    assert!(matches!(Halt::from(wrapped), Halt::Denied));
+    assert_eq!(Halt::from(anyhow::anyhow!("no funds")).to_string(), "no funds");
+}
+
+#[test]
+fn no_error_of_serde_json_quotes_a_value() {
+    let error = || serde_json::from_str::<u8>(r#""SECRET""#).unwrap_err();
+    for halt in [error().into(), Halt::failed(error()), anyhow::Error::from(error()).into()] {
+        assert_eq!(halt.to_string(), "the JSON does not have the expected shape (line 1, column 8)");
+    }
 }

@@ -19,7 +19,10 @@ async fn member(database: &Database, ring: &str) -> (Wire, Child) {
         .stderr(Stdio::piped());
     let mut child = command.kill_on_drop(true).spawn().unwrap();
     let (reader, writer) = (child.stdout.take().unwrap(), child.stdin.take().unwrap());
-    (Wire::over(Box::new(reader), Box::new(writer), NEWEST, json!({ "elicitation": {} })).await, child)
+    (
+        Wire::over(Box::new(reader), Box::new(writer), NEWEST.as_str(), json!({ "elicitation": {} })).await,
+        child,
+    )
 }
 
 fn agree(reply: &Value) -> Value {
@@ -38,11 +41,9 @@ async fn a_hundred_replays_over_two_processes_run_the_effect_once(database: &Dat
         for at in 0..100 {
             members[at % 2].0.start("tools/call", call.clone()).await;
         }
-        let mut spent = 0;
         for at in 0..100 {
-            spent += usize::from(text(&members[at % 2].0.next().await).contains("already used"));
+            assert_eq!(text(&members[at % 2].0.next().await), "done");
         }
-        assert_eq!(spent, 99);
     }
     let mut effects = String::new();
     for (wire, child) in members {
@@ -62,5 +63,8 @@ async fn a_dialog_goes_on_through_a_new_process_each_round_and_a_key_rotation(da
     let (mut behind, _child) = member(database, "1").await;
     assert!(text(&behind.call(call.clone()).await).starts_with("Invalid or expired"));
     let (mut last, _child) = member(database, "2").await;
-    assert_eq!(text(&last.call(call).await), "done");
+    assert_eq!(text(&last.call(call.clone()).await), "done");
+    let (mut restarted, _child) = member(database, "2").await;
+    assert_eq!(text(&restarted.call(call).await), "done", "the result is kept");
+    assert!(!database.texts("SELECT body FROM elicit_notes").await.concat().contains("done\""));
 }

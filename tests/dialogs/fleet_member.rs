@@ -2,10 +2,9 @@
 
 use elicit_runtime::staging::{PostgresStore, SqliteStore, Staging};
 use elicit_runtime::{Ask, Dialogs, Halt};
-use rmcp::handler::server::tool::ToolRouter;
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
 
-struct Member(ToolRouter<Self>);
+struct Member;
 
 #[tool_router]
 impl Member {
@@ -19,7 +18,7 @@ impl Member {
     }
 }
 
-#[tool_handler(router = self.0)]
+#[tool_handler]
 impl ServerHandler for Member {}
 
 #[tokio::main]
@@ -34,6 +33,6 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
     };
     let staging = builder.store_timeout(std::time::Duration::from_mins(1)).build()?;
     let dialogs = Dialogs::local_user().keys(keys.parse()?).staging(staging);
-    Member(dialogs.tools(Member::tool_router())).serve(rmcp::transport::stdio()).await?.waiting().await?;
+    dialogs.wrap(Member).serve(rmcp::transport::stdio()).await?.waiting().await?;
     Ok(())
 }

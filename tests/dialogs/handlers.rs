@@ -1,9 +1,12 @@
 //! Tools, prompts and resources as rmcp's macros make them, beside handlers that know nothing of us.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use elicit_runtime::protocol::Revision;
+use elicit_runtime::staging::Principal;
+use elicit_runtime::testing::{Client, Way};
 use elicit_runtime::{Ask, Dialogs, Halt};
-use rmcp::handler::server::router::prompt::PromptRouter;
-use rmcp::handler::server::tool::{RequestState, ToolRouter};
+use rmcp::handler::server::tool::RequestState;
 use rmcp::model::{
     CacheScope, CallToolResponse, InputRequiredResult, PromptMessage, ReadResourceRequestParams,
     ReadResourceResponse, ReadResourceResult, ResourceContents, Role,
@@ -18,21 +21,9 @@ use serde_json::json;
 use crate::server::{Table, table};
 use crate::wire::{NEWEST, Wire, action, again, text};
 
-pub(crate) struct Shop {
-    dialogs: Dialogs,
-    tools: ToolRouter<Self>,
-    prompts: PromptRouter<Self>,
-}
+pub(crate) struct Shop;
 
-impl Shop {
-    pub(crate) fn new(dialogs: Dialogs) -> Self {
-        Self {
-            tools: dialogs.tools(Self::tool_router()),
-            prompts: dialogs.prompts(Self::prompt_router()),
-            dialogs,
-        }
-    }
-}
+static WAS_CANCELLED: AtomicBool = AtomicBool::new(false);
 
 async fn name(ask: &Ask) -> Result<String, Halt> {
     Ok(ask.form::<Table>("table", "Who?").await?.name)
@@ -43,6 +34,17 @@ impl Shop {
     #[tool]
     async fn greet(&self, ask: Ask) -> Result<String, Halt> {
         name(&ask).await
+    }
+
+    #[tool]
+    async fn is_cancelled(ask: Ask, context: RequestContext<RoleServer>) -> Result<String, Halt> {
+        ask.confirm("sure", "m").await.map(|()| context.ct.is_cancelled().to_string())
+    }
+
+    #[tool]
+    async fn until_cancelled(context: RequestContext<RoleServer>) {
+        context.ct.cancelled().await;
+        WAS_CANCELLED.store(true, Ordering::SeqCst);
     }
 
     #[tool]
@@ -62,26 +64,27 @@ impl Shop {
     }
 }
 
-#[tool_handler(router = self.tools)]
-#[prompt_handler(router = self.prompts)]
+#[tool_handler]
+#[prompt_handler]
 impl ServerHandler for Shop {
     async fn read_resource(
         &self,
         request: ReadResourceRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let read = async |ask: Ask, uri: String| {
-            let text = if uri == "shop://guest" { name(&ask).await? } else { "public".to_owned() };
-            let mut result = ReadResourceResult::new(vec![ResourceContents::text(text, uri)]);
-            (result.ttl_ms, result.cache_scope) = (Some(60_000), Some(CacheScope::Public));
-            Ok(result)
+        let text = if request.uri == "shop://guest" {
+            name(&Ask::of(&context)?).await?
+        } else {
+            "public".to_owned()
         };
-        self.dialogs.resource(request, context, read).await
+        let mut result = ReadResourceResult::new(vec![ResourceContents::text(text, request.uri)]);
+        (result.ttl_ms, result.cache_scope) = (Some(60_000), Some(CacheScope::Public));
+        Ok(result.into())
     }
 }
 
 async fn shop(revision: Revision) -> Wire {
-    Wire::to(Shop::new(Dialogs::local_user()), revision).await
+    Wire::to(Dialogs::local_user().wrap(Shop), revision).await
 }
 
 #[tokio::test]
@@ -130,8 +133,8 @@ async fn a_state_is_bound_to_its_method() {
 
 #[tokio::test]
 async fn other_handlers_keep_their_states_and_need_no_caller() {
-    let dialogs = Dialogs::authenticated(|_| None::<elicit_runtime::staging::Principal>);
-    let (mut wire, params) = (Wire::to(Shop::new(dialogs), NEWEST).await, json!({ "name": "by_hand" }));
+    let dialogs = Dialogs::authenticated(|_| None::<Principal>);
+    let (mut wire, params) = (Wire::to(dialogs.wrap(Shop), NEWEST).await, json!({ "name": "by_hand" }));
     let first = wire.call(params.clone()).await;
     assert_eq!(text(&wire.call(again(params, &first, json!({}))).await), "theirs");
     assert!(
@@ -141,19 +144,57 @@ async fn other_handlers_keep_their_states_and_need_no_caller() {
 }
 
 #[tokio::test]
-async fn ask_on_an_unwrapped_router_fails_with_the_line_to_write() {
-    let unwrapped = Shop { tools: Shop::tool_router(), ..Shop::new(Dialogs::local_user()) };
-    let end = Wire::to(unwrapped, NEWEST).await.call(json!({ "name": "greet" })).await;
-    assert!(text(&end).contains("`Dialogs::local_user().tools(Self::tool_router())`"));
+async fn ask_on_an_unwrapped_server_fails_with_the_line_to_write() {
+    let end = Wire::to(Shop, NEWEST).await.call(json!({ "name": "greet" })).await;
+    assert!(text(&end).contains("`Dialogs::local_user().wrap(server)`"));
 }
 
 #[tokio::test]
-async fn a_router_that_was_wrapped_twice_still_asks_once() {
-    let (dialogs, once) = (Dialogs::local_user(), Shop::new(Dialogs::local_user()));
-    let twice = Shop { tools: dialogs.tools(once.tools), prompts: dialogs.prompts(once.prompts), dialogs };
-    let ada = || json!({ "name": "Ada" });
-    let mut client =
-        elicit_runtime::testing::Client::new(twice, NEWEST).accept("table", ada()).accept("table", ada());
-    assert_eq!(client.call_tool("greet", json!({})).await.text(), "Ada");
-    assert_eq!(client.get_prompt("greet", json!({})).await.text(), "Ada");
+async fn a_server_that_was_wrapped_twice_still_asks_once() {
+    for way in Way::all() {
+        let twice = Dialogs::anonymous().wrap(Dialogs::local_user().wrap(Shop));
+        let ada = || json!({ "name": "Ada" });
+        let mut client = Client::new(twice, way).accept("table", ada()).accept("table", ada());
+        assert_eq!(client.call_tool("greet", json!({})).await.text(), "Ada");
+        assert_eq!(client.get_prompt("greet", json!({})).await.text(), "Ada");
+    }
+}
+
+#[tokio::test]
+async fn where_wrappers_nest_the_rule_of_each_about_callers_holds() {
+    let (open, closed) = (Dialogs::anonymous(), Dialogs::authenticated(|_| None::<Principal>));
+    for (outer, inner) in [(&open, &closed), (&closed, &open)] {
+        let mut client = Client::new(outer.wrap(inner.wrap(Shop)), NEWEST).http(axum::http::Request::new(()));
+        assert_eq!(
+            client.call_tool("greet", json!({})).await.text(),
+            "This request needs a signed-in caller"
+        );
+    }
+}
+
+#[tokio::test]
+async fn the_wrapper_forwards_what_cannot_ask() {
+    let listed = async |mut wire: Wire| {
+        wire.start("tools/list", json!({})).await;
+        wire.start("prompts/list", json!({})).await;
+        let mut lists = [wire.next().await, wire.next().await];
+        lists.sort_by_key(|list| list["id"].as_u64());
+        lists
+    };
+    let (wrapped, bare) = (listed(shop(NEWEST).await).await, listed(Wire::to(Shop, NEWEST).await).await);
+    assert_eq!((&wrapped, &bare[1]["result"]["prompts"][0]["name"]), (&bare, &json!("greet")));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_handlers_token_fires_when_its_call_is_cancelled_and_not_when_a_round_ends() {
+    let mut wire = shop(NEWEST).await;
+    let params = json!({ "name": "is_cancelled" });
+    let end = wire.dialog_of("tools/call", params, async |_| crate::wire::yes()).await.end;
+    assert_eq!(text(&end), "false");
+
+    wire.start("tools/call", json!({ "name": "until_cancelled" })).await;
+    tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+    assert!(!WAS_CANCELLED.load(Ordering::SeqCst));
+    wire.cancel_call().await;
+    crate::support::eventually(async || WAS_CANCELLED.load(Ordering::SeqCst)).await;
 }

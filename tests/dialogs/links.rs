@@ -2,24 +2,17 @@
 
 use std::time::Duration;
 
+use elicit_runtime::protocol::Revision;
 use elicit_runtime::staging::{Error, MemoryStore, Staging, Status};
 use elicit_runtime::testing::Client;
 use elicit_runtime::{Ask, Dialogs, Halt};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
-use crate::server::{Count, PAGES, Server, Table, local, me, on_tokio_time, record, table};
+use crate::server::{
+    Count, PAGES, PAID, Server, Table, both, consent, fleet, link, local, me, on_tokio_time, record, table,
+};
 use crate::wire::{MIDDLE, NEWEST, Wire, action, keys, retry, text, tool, yes};
-
-const PAID: &str = r#"{"amount":120.5}"#;
-
-fn link(reply: &Value) -> &str {
-    record(&reply["result"]["inputRequests"]["pay"]["params"])
-}
-
-fn consent(reply: &Value) -> Value {
-    retry(reply, json!({ "pay": action("accept") }))
-}
 
 #[tokio::test]
 async fn an_approval_gives_the_stored_fields_once_and_completes_on_2025_11_25() {
@@ -59,21 +52,6 @@ async fn a_form_then_an_approval_of_it_are_each_asked_once() {
     }
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_clients_accept_proves_nothing() {
-    for (revision, halt, minutes) in [(MIDDLE, Halt::Expired, 10.0), (NEWEST, Halt::TimedOut, 6.75)] {
-        let (dialogs, staging) = local();
-        let (server, started) = (Server::payment(&dialogs), Instant::now());
-        let dialog = Wire::to(server.clone(), revision)
-            .await
-            .script([json!({ "action": "accept", "content": { "approved": true } })])
-            .await;
-        assert_eq!((text(&dialog.end), server.effects.get()), (&*halt.to_string(), 0));
-        assert!((started.elapsed().as_secs_f64() / 60.0 - minutes).abs() < 0.1);
-        assert!(staging.approve(record(&dialog.questions[0]), &me()).await.is_err());
-    }
-}
-
 #[tokio::test]
 async fn a_denial_halts_and_a_refused_link_is_withdrawn() {
     for revision in [MIDDLE, NEWEST] {
@@ -88,8 +66,8 @@ async fn a_denial_halts_and_a_refused_link_is_withdrawn() {
         assert_eq!(text(&denied.end), Halt::Denied.to_string());
         for (result, start) in [
             (action("decline"), "The person declined"),
-            (action("cancel"), "The person cancelled"),
-            (json!({}), "No valid answer"),
+            (action("cancel"), "The question was dismissed"),
+            (json!({}), "The client sent a malformed answer"),
         ] {
             let dialog = wire.dialog(async |_| result.clone()).await;
             assert!(
@@ -114,7 +92,7 @@ async fn an_awaited_link_is_withdrawn_when_its_call_is_cancelled() {
         if consented {
             wire.answer(&question, action("accept")).await;
         }
-        sleep(Duration::from_mins(1)).await;
+        sleep(Duration::from_secs(10)).await;
         wire.cancel_call().await;
         sleep(Duration::from_millis(1)).await;
         assert!(matches!(staging.approve(record(&question["params"]), &me()).await, Err(Error::Withdrawn)));
@@ -132,22 +110,19 @@ async fn a_decision_counts_before_the_client_has_answered_its_request() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_retry_is_held_and_then_answered_with_the_same_nonce_and_no_handler() {
-    let (dialogs, staging) = local();
+async fn a_retry_is_held_and_then_answered_with_no_run_of_the_handler() {
+    let (dialogs, staging) = fleet();
     let server = Server::payment(&dialogs);
     let mut wire = Wire::to(server.clone(), NEWEST).await;
     let (first, started) = (wire.call(tool()).await, Instant::now());
     let held = wire.call(consent(&first)).await;
-    assert_eq!(
-        (held["result"].get("inputRequests"), started.elapsed(), server.runs.get()),
-        (None, Duration::from_secs(45), 1)
-    );
+    assert_eq!((keys(&held), started.elapsed(), server.runs.get()), (vec![], Duration::from_secs(25), 1));
 
     wire.start("tools/call", retry(&held, json!({}))).await;
     sleep(Duration::from_secs(10)).await;
     staging.approve(link(&first), &me()).await.unwrap();
-    assert_eq!((text(&wire.next().await), started.elapsed()), (PAID, Duration::from_secs(55)));
-    assert!(text(&wire.call(consent(&first)).await).contains("already used"));
+    assert_eq!((text(&wire.next().await), started.elapsed()), (PAID, Duration::from_secs(35)));
+    assert_eq!(wire.call(consent(&first)).await["result"], held["result"]);
     assert_eq!(server.effects.get(), 1);
 }
 
@@ -164,36 +139,18 @@ async fn an_answer_beside_a_link_is_read_at_once_and_kept_while_the_link_is_held
     let corrected =
         wire.call(retry(&first, json!({ "pay": action("accept"), "table": table("Ada", 99) }))).await;
     let read = wire.call(retry(&corrected, json!({ "table": table("Ada", 2) }))).await;
-    assert_eq!((keys(&corrected), keys(&read), started.elapsed()), (vec!["table"], vec![], Duration::ZERO));
-    let held = wire.call(retry(&read, json!({}))).await;
-    assert_eq!((keys(&held), started.elapsed()), (vec![], Duration::from_secs(45)));
+    assert_eq!(
+        (keys(&corrected), keys(&read), started.elapsed()),
+        (vec!["table"], vec![], Duration::from_secs(25))
+    );
     staging.approve(link(&first), &me()).await.unwrap();
-    assert_eq!(text(&wire.call(retry(&held, json!({ "table": table("Eve", 2) }))).await), "Ada");
+    assert_eq!(text(&wire.call(retry(&read, json!({ "table": table("Eve", 2) }))).await), "Ada");
 
     // A refusal beside the link is not held, and takes the link with it.
     let (first, started) = (wire.call(tool()).await, Instant::now());
     let end = wire.call(retry(&first, json!({ "pay": action("accept"), "table": action("decline") }))).await;
     assert_eq!((text(&end), started.elapsed()), (&*Halt::Declined.to_string(), Duration::ZERO));
     assert!(matches!(staging.resolve(link(&first), &me()).await, Err(Error::Withdrawn)));
-}
-
-#[tokio::test(start_paused = true)]
-async fn cancelling_a_held_retry_withdraws_its_link_and_claims_nothing() {
-    let (dialogs, staging) = local();
-    let server = Server::payment(&dialogs);
-    let mut wire = Wire::to(server.clone(), NEWEST).await;
-    let first = wire.call(tool()).await;
-    wire.start("tools/call", consent(&first)).await;
-    sleep(Duration::from_secs(1)).await;
-    wire.cancel_call().await;
-    sleep(Duration::from_secs(1)).await;
-    refuses!(staging.approve(link(&first), &me()), Error::Withdrawn);
-    assert_eq!(server.runs.get(), 1);
-    assert_eq!(
-        text(&wire.call(consent(&first)).await),
-        Halt::Cancelled.to_string(),
-        "the state is not spent"
-    );
 }
 
 #[tokio::test(start_paused = true)]
@@ -223,8 +180,8 @@ async fn a_decision_on_another_instance_is_noticed_within_a_second() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn later_rounds_read_an_approval_again_and_a_change_withdraws_the_links_after_it() {
-    let (dialogs, staging) = local();
+async fn later_rounds_read_an_approval_again_and_a_change_voids_those_after_it() {
+    let (dialogs, staging) = fleet();
     let server = Server::new(&dialogs, async |ask: Ask, runs: Count| {
         runs.add();
         ask.confirm("terms", if runs.get() < 3 { "Old terms?" } else { "New terms?" }).await?;
@@ -237,7 +194,6 @@ async fn later_rounds_read_an_approval_again_and_a_change_withdraws_the_links_af
     staging.approve(link(&stale), &me()).await.unwrap();
     let changed = wire.call(consent(&stale)).await;
     assert_eq!(keys(&changed), ["terms"]);
-    refuses!(staging.status(link(&stale), &me()), Error::Withdrawn);
 
     let fresh = wire.call(retry(&changed, json!({ "terms": yes() }))).await;
     assert_eq!(staging.status(link(&fresh), &me()).await.unwrap(), Status::Pending);
@@ -248,28 +204,11 @@ async fn later_rounds_read_an_approval_again_and_a_change_withdraws_the_links_af
     assert_eq!(text(&wire.call(retry(&last, json!({ "receipt": yes() }))).await), PAID);
 }
 
-#[tokio::test]
-async fn changed_fields_need_a_new_approval_but_their_order_does_not() {
-    let (dialogs, staging) = local();
-    let server = Server::new(&dialogs, async |ask: Ask, runs: Count| {
-        runs.add();
-        let fields = [json!({ "a": 1, "b": 1 }), json!({ "a": 2, "b": 1 }), json!({ "b": 1, "a": 2 })];
-        ask.approve("pay", "Pay", fields[runs.get() - 1].clone()).await.map(|paid| paid.to_string())
-    });
-    let mut wire = Wire::to(server, NEWEST).await;
-    let dialog = wire
-        .dialog(async |question| {
-            staging.approve(record(question), &me()).await.map(|()| action("accept")).unwrap()
-        })
-        .await;
-    assert_eq!((dialog.questions.len(), text(&dialog.end)), (2, r#"{"a":2,"b":1}"#));
-}
-
 #[tokio::test(start_paused = true)]
 async fn a_denial_stays_one_after_its_record_is_swept() {
-    let (dialogs, staging) = local();
+    let (dialogs, staging) = fleet();
     let server = Server::new(&dialogs.timeout(Duration::from_mins(30)), async |ask: Ask, _| {
-        let paid = ask.approve("pay", "Pay", json!({})).await;
+        let paid = ask.optional().approve("pay", "Pay", json!({})).await;
         ask.confirm("sure", "m").await.map(|()| format!("{paid:?}"))
     });
     let mut wire = Wire::to(server, NEWEST).await;
@@ -278,18 +217,6 @@ async fn a_denial_stays_one_after_its_record_is_swept() {
     let second = wire.call(consent(&first)).await;
     sleep(Duration::from_mins(20)).await;
     assert_eq!(text(&wire.call(retry(&second, json!({ "sure": yes() }))).await), "Err(Denied)");
-}
-
-#[tokio::test]
-async fn a_list_in_another_order_is_the_same_approval_and_comes_back_as_shown() {
-    let (dialogs, _) = local();
-    let server = Server::new(&dialogs, async |ask: Ask, runs: Count| {
-        runs.add();
-        let to = if runs.get() == 1 { ["a", "b"] } else { ["b", "a"] };
-        ask.approve("pay", "Pay", json!({ "to": to })).await.map(|paid| paid.to_string())
-    });
-    let mut client = Client::new(server, NEWEST).person(&dialogs, me()).approve("pay");
-    assert_eq!(client.call_tool("tool", json!({})).await.text(), r#"{"to":["a","b"]}"#);
 }
 
 #[tokio::test(start_paused = true)]
@@ -303,4 +230,139 @@ async fn a_link_that_the_handler_stops_waiting_for_is_withdrawn_at_once() {
     let question = wire.call(tool()).await;
     sleep(Duration::from_secs(2)).await;
     refuses!(staging.approve(record(&question["params"]), &me()), Error::Withdrawn);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_clients_accept_proves_nothing() {
+    for &revision in Revision::ALL {
+        for (dialogs, staging) in both() {
+            let server = Server::payment(&dialogs);
+            let (mut wire, started) = (Wire::to(server.clone(), revision).await, Instant::now());
+            let dialog = wire.script([json!({ "action": "accept", "content": { "approved": true } })]).await;
+            let mut end = dialog.end;
+            while text(&end).starts_with("This call is not finished") {
+                end = wire.script([]).await.end;
+            }
+            assert_eq!(
+                (text(&end), server.effects.get(), started.elapsed().as_secs() / 60),
+                (&*Halt::Expired.to_string(), 0, 10)
+            );
+            assert!(staging.approve(record(&dialog.questions[0]), &me()).await.is_err());
+        }
+    }
+}
+
+#[tokio::test]
+async fn the_pages_decision_counts_whatever_the_client_says_afterwards() {
+    for &revision in Revision::ALL {
+        for (dialogs, staging) in both() {
+            for result in ["cancel", "decline"] {
+                let person = async |question: &Value| {
+                    staging.approve(record(question), &me()).await.map(|()| action(result)).unwrap()
+                };
+                assert_eq!(
+                    text(&Wire::to(Server::payment(&dialogs), revision).await.dialog(person).await.end),
+                    PAID
+                );
+            }
+        }
+    }
+}
+
+#[tokio::test]
+async fn an_approvals_fields_count_in_their_order_and_with_their_exact_numbers() {
+    #[derive(Clone, serde::Serialize, serde::Deserialize)]
+    struct Transfer {
+        between: (String, String),
+        amount: u128,
+    }
+    let transfer =
+        |from: &str, to: &str, amount| Transfer { between: (from.to_owned(), to.to_owned()), amount };
+    let large = 10_u128.pow(20);
+    for (later, approvals) in [
+        (transfer("alice", "bob", large), 1),
+        (transfer("bob", "alice", large), 2),
+        (transfer("alice", "bob", large + 1), 2),
+    ] {
+        let (dialogs, staging) = fleet();
+        let server = Server::new(&dialogs, move |ask: Ask, runs: Count| {
+            runs.add();
+            let wanted = if runs.get() == 1 { transfer("alice", "bob", large) } else { later.clone() };
+            async move { ask.approve("pay", "Pay", wanted).await.map(drop) }
+        });
+        let person = async |question: &Value| {
+            staging.approve(record(question), &me()).await.map(|()| action("accept")).unwrap()
+        };
+        assert_eq!(Wire::to(server, NEWEST).await.dialog(person).await.questions.len(), approvals);
+    }
+}
+
+#[tokio::test]
+async fn nobody_is_asked_to_approve_what_the_handler_would_read_as_something_else() {
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(untagged)]
+    enum Delete {
+        All { table: String },
+        One { table: String, row: u8 },
+    }
+    #[derive(serde::Serialize, serde::Deserialize)]
+    struct Migrate {
+        #[serde(skip_deserializing)]
+        dry_run: bool,
+    }
+    let dialogs = local().0;
+    let one = Server::new(&dialogs, async |ask: Ask, _| {
+        ask.approve("a", "Delete", Delete::One { table: "t".into(), row: 1 }).await.map(drop)
+    });
+    let dry = Server::new(&dialogs, async |ask: Ask, _| {
+        ask.approve("a", "Migrate", Migrate { dry_run: true }).await.map(drop)
+    });
+    for server in [one, dry] {
+        assert!(
+            text(&Wire::to(server, NEWEST).await.call(tool()).await)
+                .contains("do not read back as they are shown")
+        );
+    }
+
+    let set = Server::new(&dialogs, async |ask: Ask, _| {
+        let to: std::collections::HashSet<u8> = (0..50).collect();
+        ask.approve("pay", "Pay", std::collections::HashMap::from([("to".to_owned(), to)])).await.map(drop)
+    });
+    assert_eq!(keys(&Wire::to(set, NEWEST).await.call(tool()).await), ["pay"]);
+}
+
+#[tokio::test]
+async fn fields_past_the_limit_are_refused_before_all_of_them_are_looked_at() {
+    #[derive(serde::Deserialize)]
+    struct Endless;
+    impl serde::Serialize for Endless {
+        fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_map((0_u64..).map(|number| (number, number)))
+        }
+    }
+    let server =
+        Server::new(&local().0, async |ask: Ask, _| ask.approve("a", "Pay", Endless).await.map(drop));
+    assert_eq!(
+        text(&Wire::to(server, NEWEST).await.call(tool()).await),
+        "the fields are larger than 65536 bytes"
+    );
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_change_in_one_branch_of_a_join_leaves_the_other_its_link_on_a_slow_store() {
+    let probe = crate::probe::Probe::new();
+    let staging = on_tokio_time(probe.builder());
+    probe.set(crate::probe::Health::Slow);
+    let server = Server::new(&fleet().0.staging(staging.clone()), async |ask: Ask, runs: Count| {
+        runs.add();
+        let terms = ask.confirm("terms", if runs.get() == 1 { "Old terms?" } else { "New terms?" });
+        tokio::try_join!(ask.approve("pay", "Pay", json!({ "amount": 120.5 })), terms)
+            .map(|(paid, ())| paid.to_string())
+    });
+    let mut wire = Wire::to(server, NEWEST).await;
+    let first = wire.call(tool()).await;
+    let changed = wire.call(retry(&first, json!({ "pay": action("accept"), "terms": yes() }))).await;
+    assert_eq!(keys(&changed), ["terms"]);
+    staging.approve(link(&first), &me()).await.unwrap();
+    assert_eq!(text(&wire.call(retry(&changed, json!({ "terms": yes() }))).await), PAID);
 }

@@ -1,7 +1,6 @@
 //! Dialogs and pages. The tests read the bytes that rmcp writes.
 
 // The stores, the databases and their macros are those of the staging tests.
-#[expect(dead_code)]
 #[path = "../staging/probe.rs"]
 mod probe;
 #[expect(dead_code)]
@@ -14,14 +13,19 @@ mod every_revision;
 mod fleet;
 mod formats;
 mod handlers;
+mod joining;
 mod links;
+mod mishaps;
 mod page_forms;
 mod pages;
-mod rounds;
+mod restarted;
 mod scripted;
 mod sealing;
+mod shapes;
 mod states;
+mod suspended;
 
 mod browser;
+mod http;
 mod server;
 mod wire;

@@ -49,11 +49,9 @@ async fn a_secret_reaches_the_handler_and_nothing_else(database: &Database) {
         let mut wire = Wire::to(connect(&dialogs), revision).await;
         let person = async |question: &Value| {
             if question["mode"] == "form" {
-                assert!(
-                    stored().await.contains("elicit.1.")
-                        && !stored().await.contains("SECRET")
-                        && !stored().await.contains("north")
-                );
+                assert!(!stored().await.contains("SECRET") && !stored().await.contains("north"));
+                // It is wiped as soon as the dialog has it.
+                crate::support::eventually(async || !stored().await.contains("elicit.1.")).await;
                 return yes();
             }
             let refused = browser

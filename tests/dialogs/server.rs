@@ -1,9 +1,13 @@
 //! Servers for the tests: any closure as a tool, on a store and a clock of their own.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use axum::http::Request;
+use axum::http::request::Parts;
+use elicit_runtime::rmcp::Wrapped;
+use elicit_runtime::seal::Keys;
 use elicit_runtime::staging::{Builder, MemoryStore, Principal, Staging};
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
 use rmcp::handler::server::tool::{IntoCallToolResult, ToolCallContext, ToolRoute, ToolRouter};
@@ -13,7 +17,8 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use crate::wire::accept;
+use crate::support::person;
+use crate::wire::{accept, action, retry};
 
 pub(crate) const PAGES: &str = "https://bank.example/mcp/pages";
 
@@ -43,6 +48,17 @@ pub(crate) fn local() -> (Dialogs, Staging) {
     (Dialogs::local_user().staging(staging.clone()).pages_at(PAGES).unwrap(), staging)
 }
 
+/// The same with keys, so that handlers are restarted.
+pub(crate) fn fleet() -> (Dialogs, Staging) {
+    let (dialogs, staging) = local();
+    (dialogs.keys(Keys::new(&[1; 32])), staging)
+}
+
+/// Suspended and restarted.
+pub(crate) fn both() -> [(Dialogs, Staging); 2] {
+    [local(), fleet()]
+}
+
 pub(crate) fn me() -> Principal {
     Principal::local()
 }
@@ -50,6 +66,31 @@ pub(crate) fn me() -> Principal {
 /// The record behind a URL question's `params`.
 pub(crate) fn record(question: &Value) -> &str {
     question["url"].as_str().unwrap().strip_prefix(PAGES).unwrap().strip_prefix('/').unwrap()
+}
+
+/// What [`Server::payment`] ends with.
+pub(crate) const PAID: &str = r#"{"amount":120.5}"#;
+
+/// The record behind the question `pay` in a round.
+pub(crate) fn link(reply: &Value) -> &str {
+    let requests =
+        reply["result"]["inputRequests"].as_object().unwrap_or_else(|| panic!("no round: {reply}"));
+    record(&requests.iter().find(|(key, _)| key.ends_with("pay")).unwrap().1["params"])
+}
+
+pub(crate) fn consent(reply: &Value) -> Value {
+    retry(reply, json!({ "pay": action("accept") }))
+}
+
+/// The caller whom a request's `Authorization` names.
+pub(crate) fn by_name(request: &Parts) -> Option<Principal> {
+    Some(person(request.headers.get("authorization")?.to_str().ok()?))
+}
+
+/// True only the first time for each dialog: data that changes while the person thinks.
+pub(crate) fn first_sight(ask: &Ask) -> bool {
+    static SEEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    SEEN.lock().unwrap().insert(ask.id().unwrap())
 }
 
 #[derive(Clone, Default)]
@@ -65,10 +106,22 @@ impl Count {
     }
 }
 
+struct Tools(ToolRouter<Self>);
+
+impl ServerHandler for Tools {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        self.0.call(ToolCallContext::new(self, request, context)).await
+    }
+}
+
 /// Serves one handler as the tools `tool` and `twin`.
 #[derive(Clone)]
 pub(crate) struct Server {
-    tools: ToolRouter<Self>,
+    wrapped: Wrapped<Tools>,
     bearer: Option<&'static str>,
     /// How often the handler started, and how often it reached its effect.
     pub runs: Count,
@@ -92,8 +145,8 @@ impl Server {
             handler(ask, counts.1.clone())
         };
         let route = |name| ToolRoute::new(Tool::new(name, "", JsonObject::new()), counted.clone());
-        let tools = dialogs.tools(ToolRouter::new().with_route(route("tool")).with_route(route("twin")));
-        Self { tools, bearer: None, runs, effects }
+        let tools = Tools(ToolRouter::new().with_route(route("tool")).with_route(route("twin")));
+        Self { wrapped: dialogs.wrap(tools), bearer: None, runs, effects }
     }
 
     /// A form, a confirmation, and an effect.
@@ -132,6 +185,6 @@ impl ServerHandler for Server {
                 .extensions
                 .insert(Request::post("/").header("authorization", bearer).body(()).unwrap().into_parts().0);
         }
-        self.tools.call(ToolCallContext::new(self, request, context)).await
+        self.wrapped.call_tool(request, context).await
     }
 }

@@ -5,14 +5,13 @@ use std::time::Duration;
 use axum::http::request::Parts;
 use elicit_runtime::dialog::Identity;
 use elicit_runtime::seal::{Keys, MAX_SEALED_BYTES};
-use elicit_runtime::staging::{Limits, MemoryStore, Staging};
 use elicit_runtime::{Ask, Dialogs, Halt};
 use serde_json::{Value, json};
 
 use crate::probe::{Health, Probe};
-use crate::server::{Server, Table, local, on_tokio_time, table};
+use crate::server::{Server, Table, both, fleet, local, on_tokio_time, table};
 use crate::support::person;
-use crate::wire::{NEWEST, Wire, again, keys, retry, text, tool, yes};
+use crate::wire::{NEWEST, Wire, again, retry, text, tool, yes};
 
 /// The call that would complete a booking.
 pub(crate) async fn last_call(wire: &mut Wire, first_call: Value) -> Value {
@@ -22,31 +21,13 @@ pub(crate) async fn last_call(wire: &mut Wire, first_call: Value) -> Value {
 }
 
 fn refused() -> Value {
-    json!({ "code": -32602, "message": "Invalid or expired requestState. Start the call again without it" })
+    json!({ "code": -32602, "message": "Invalid or expired requestState. If this request has been sent before, the call may have run: check its outcome before calling again" })
 }
 
 fn with(call: &Value, member: &str, value: impl Into<Value>) -> Value {
     let mut call = call.clone();
     call[member] = value.into();
     call
-}
-
-#[tokio::test]
-async fn a_forged_cut_or_oversized_state_gets_one_error_and_spends_nothing() {
-    let server = Server::booking(&local().0);
-    let mut wire = Wire::to(server.clone(), NEWEST).await;
-    let call = last_call(&mut wire, tool()).await;
-    let state = call["requestState"].as_str().unwrap();
-    let altered = (0..state.len()).map(|at| {
-        format!("{}{}{}", &state[..at], if &state[at..=at] == "A" { "B" } else { "A" }, &state[at + 1..])
-    });
-    let cut = (0..state.len()).map(|length| state[..length].to_owned());
-    for bad in
-        altered.chain(cut).chain([format!("{state}A"), format!("{state}{}", "A".repeat(MAX_SEALED_BYTES))])
-    {
-        assert_eq!(wire.call(with(&call, "requestState", bad)).await["error"], refused());
-    }
-    assert_eq!((server.runs.get(), text(&wire.call(call).await)), (2, "Ada for 4"));
 }
 
 #[tokio::test]
@@ -116,11 +97,11 @@ async fn the_host_must_say_who_the_caller_is() {
 }
 
 #[tokio::test]
-async fn the_default_key_and_store_are_the_whole_processs() {
+async fn by_default_a_dialog_is_known_to_the_whole_process() {
     let fresh = async || Wire::to(Server::booking(&Dialogs::anonymous()), NEWEST).await;
     let call = last_call(&mut fresh().await, tool()).await;
     assert_eq!(text(&fresh().await.call(call.clone()).await), "Ada for 4");
-    assert!(text(&fresh().await.call(call).await).contains("already used"));
+    assert_eq!(text(&fresh().await.call(call).await), "Ada for 4");
 }
 
 #[tokio::test]
@@ -132,51 +113,24 @@ async fn a_state_does_not_open_beside_another_store_in_which_it_is_unspent() {
 
 #[tokio::test(start_paused = true)]
 async fn a_state_expires_and_no_retry_moves_the_deadline() {
-    let dialogs = local().0.deadline(Duration::from_mins(15));
-    let mut wire = Wire::to(Server::booking(&dialogs), NEWEST).await;
-    for (first_wait, second_wait, completes) in
-        [(0, 599, true), (0, 600, false), (599, 300, true), (599, 301, false)]
+    let cases = [(0, 599, true), (0, 600, false), (599, 300, true), (599, 301, false)];
+    for ((dialogs, _), (first_wait, second_wait, completes)) in
+        cases.into_iter().flat_map(|case| both().map(|way| (way, case)))
     {
+        let mut wire = Wire::to(Server::booking(&dialogs.deadline(Duration::from_mins(15))), NEWEST).await;
         let first = wire.call(tool()).await;
         tokio::time::sleep(Duration::from_secs(first_wait)).await;
         let second = wire.call(retry(&first, json!({ "table": table("Ada", 4) }))).await;
         tokio::time::sleep(Duration::from_secs(second_wait)).await;
-        assert_eq!(
-            wire.call(retry(&second, json!({ "sure": yes() }))).await["error"],
-            if completes { Value::Null } else { refused() }
-        );
+        let end = wire.call(retry(&second, json!({ "sure": yes() }))).await;
+        assert_eq!(text(&end), if completes { "Ada for 4".to_owned() } else { Halt::TimedOut.to_string() });
     }
-}
-
-#[tokio::test(flavor = "multi_thread")]
-async fn of_a_hundred_replays_one_runs_and_the_rest_are_told_so() {
-    let server = Server::booking(&local().0);
-    let mut wire = Wire::to(server.clone(), NEWEST).await;
-    let call = last_call(&mut wire, tool()).await;
-    for _ in 0..100 {
-        wire.start("tools/call", call.clone()).await;
-    }
-    for _ in 0..100 {
-        wire.next().await;
-    }
-    assert_eq!(
-        (server.effects.get(), wire.heard.matches("already used, and the call may have completed").count()),
-        (1, 99)
-    );
-}
-
-#[tokio::test]
-async fn an_earlier_round_cannot_fork_a_dialog() {
-    let mut wire = Wire::to(Server::booking(&local().0), NEWEST).await;
-    let call = retry(&wire.call(tool()).await, json!({ "table": table("Ada", 4) }));
-    assert_eq!(keys(&wire.call(call.clone()).await), ["sure"]);
-    assert!(text(&wire.call(call).await).contains("already used"));
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_store_fault_is_an_internal_error_and_runs_nothing() {
     let probe = Probe::new();
-    let server = Server::booking(&Dialogs::local_user().staging(on_tokio_time(probe.builder())));
+    let server = Server::booking(&fleet().0.staging(on_tokio_time(probe.builder())));
     let mut wire = Wire::to(server.clone(), NEWEST).await;
     let call = last_call(&mut wire, tool()).await;
     for health in [Health::Down, Health::Hung] {
@@ -187,31 +141,9 @@ async fn a_store_fault_is_an_internal_error_and_runs_nothing() {
     assert_eq!(text(&wire.call(call).await), "Ada for 4");
 }
 
-#[tokio::test(start_paused = true)]
-async fn abandoned_dialogs_leave_nothing_in_the_store_after_the_deadline() {
-    let mut limits = Limits::default();
-    (limits.nonces, limits.records) = (1, 1);
-    let staging = on_tokio_time(Staging::builder(MemoryStore::new()).limits(limits));
-    let dialogs = Dialogs::local_user().staging(staging).pages_at("https://a.example").unwrap();
-    let (mut booking, mut payment) = (
-        Wire::to(Server::booking(&dialogs), NEWEST).await,
-        Wire::to(Server::payment(&dialogs), NEWEST).await,
-    );
-    for _ in 0..2 {
-        let call = last_call(&mut booking, tool()).await;
-        assert_eq!(keys(&payment.call(tool()).await), ["pay"]);
-        // Those two have filled the store.
-        assert_eq!(
-            [&booking.call(call).await["error"]["code"], &payment.call(tool()).await["error"]["code"]],
-            [-32603; 2]
-        );
-        tokio::time::sleep(Duration::from_mins(66)).await;
-    }
-}
-
 #[tokio::test]
-async fn a_state_hides_its_answers_and_has_a_limit() {
-    let server = Server::new(&local().0, async |ask: Ask, _| {
+async fn a_state_holds_no_answers_and_a_journal_has_a_limit() {
+    let server = Server::new(&fleet().0, async |ask: Ask, _| {
         for key in ["a", "b", "c"] {
             ask.form::<Table>(key, "m").await?;
         }
@@ -238,7 +170,34 @@ async fn the_reason_for_a_refusal_is_logged_and_no_answer_is() {
     let mut wire = Wire::to(Server::booking(&local().0), NEWEST).await;
     let call = last_call(&mut wire, tool()).await;
     wire.call(with(&call, "name", "twin")).await;
+    wire.call(json!({ "name": "tool", "inputResponses": { "table": table("Ada", 4) } })).await;
     let log = std::fs::read_to_string(log.path()).unwrap();
     let ours: String = log.lines().filter(|line| line.contains("elicit_runtime")).collect();
-    assert!(ours.contains("sealed with another key or for another use") && !ours.contains("Ada"), "{ours}");
+    assert!(
+        ours.contains("no such dialog for this caller and call")
+            && ours.contains("without the `requestState`")
+            && !ours.contains("Ada"),
+        "{ours}"
+    );
+}
+
+#[tokio::test]
+async fn a_forged_cut_or_oversized_state_gets_one_error_and_spends_nothing() {
+    for (dialogs, _) in both() {
+        let server = Server::booking(&dialogs);
+        let mut wire = Wire::to(server.clone(), NEWEST).await;
+        let (call, runs) = (last_call(&mut wire, tool()).await, server.runs.get());
+        let state = call["requestState"].as_str().unwrap();
+        let altered = (0..state.len()).map(|at| {
+            format!("{}{}{}", &state[..at], if &state[at..=at] == "A" { "B" } else { "A" }, &state[at + 1..])
+        });
+        let cut = (0..state.len()).map(|length| state[..length].to_owned());
+        for bad in altered
+            .chain(cut)
+            .chain([format!("{state}A"), format!("{state}{}", "A".repeat(MAX_SEALED_BYTES))])
+        {
+            assert_eq!(wire.call(with(&call, "requestState", bad)).await["error"], refused());
+        }
+        assert_eq!((server.runs.get(), text(&wire.call(call).await)), (runs, "Ada for 4"));
+    }
 }

@@ -12,7 +12,7 @@ pub(crate) const NEWEST: Revision = Revision::V2026_07_28;
 pub(crate) struct Wire {
     reader: Lines<BufReader<Box<dyn AsyncRead + Send + Unpin>>>,
     writer: Box<dyn AsyncWrite + Send + Unpin>,
-    revision: Revision,
+    version: &'static str,
     capabilities: Value,
     id: u64,
     /// Every line that the server has sent.
@@ -27,7 +27,7 @@ pub(crate) struct Dialog {
 
 impl Wire {
     pub(crate) async fn to(server: impl ServerHandler, revision: Revision) -> Self {
-        Self::declaring(server, revision, json!({ "elicitation": { "form": {}, "url": {} } })).await
+        Self::declaring(server, revision, both_modes()).await
     }
 
     pub(crate) async fn declaring(
@@ -35,30 +35,42 @@ impl Wire {
         revision: Revision,
         capabilities: Value,
     ) -> Self {
+        Self::speaking(server, revision.as_str(), capabilities).await
+    }
+
+    pub(crate) async fn speaking(
+        server: impl ServerHandler,
+        version: &'static str,
+        capabilities: Value,
+    ) -> Self {
         let (ours, theirs) = tokio::io::duplex(8 << 20);
         tokio::spawn(async { server.serve(theirs).await.unwrap().waiting().await });
         let (reader, writer) = tokio::io::split(ours);
-        Self::over(Box::new(reader), Box::new(writer), revision, capabilities).await
+        Self::over(Box::new(reader), Box::new(writer), version, capabilities).await
     }
 
     pub(crate) async fn over(
         reader: Box<dyn AsyncRead + Send + Unpin>,
         writer: Box<dyn AsyncWrite + Send + Unpin>,
-        revision: Revision,
+        version: &'static str,
         capabilities: Value,
     ) -> Self {
         let mut wire = Self {
             reader: BufReader::new(reader).lines(),
             writer,
-            revision,
+            version,
             capabilities,
             id: 0,
             heard: String::new(),
         };
-        if revision < NEWEST {
+        if version < NEWEST.as_str() {
             let info = json!({ "name": "test", "version": "0" });
-            wire.start("initialize", json!({ "protocolVersion": revision.as_str(), "capabilities": wire.capabilities, "clientInfo": info })).await;
-            assert_eq!(wire.next().await["result"]["protocolVersion"], revision.as_str());
+            wire.start(
+                "initialize",
+                json!({ "protocolVersion": version, "capabilities": wire.capabilities, "clientInfo": info }),
+            )
+            .await;
+            assert_eq!(wire.next().await["result"]["protocolVersion"], version);
             wire.send(json!({ "method": "notifications/initialized" })).await;
         } else {
             wire.start("server/discover", json!({})).await;
@@ -78,10 +90,20 @@ impl Wire {
         serde_json::from_str(&line).unwrap()
     }
 
+    /// The next message that is neither a request nor a notification.
+    pub(crate) async fn reply(&mut self) -> Value {
+        loop {
+            let message = self.next().await;
+            if message.get("method").is_none() {
+                return message;
+            }
+        }
+    }
+
     /// Sends a request, and does not wait.
     pub(crate) async fn start(&mut self, method: &str, mut params: Value) {
-        if self.revision >= NEWEST {
-            params["_meta"]["io.modelcontextprotocol/protocolVersion"] = self.revision.as_str().into();
+        if self.version >= NEWEST.as_str() {
+            params["_meta"]["io.modelcontextprotocol/protocolVersion"] = self.version.into();
             params["_meta"]["io.modelcontextprotocol/clientCapabilities"] = self.capabilities.clone();
         }
         self.id += 1;
@@ -141,6 +163,10 @@ impl Wire {
         self.dialog(async |question| results.next().unwrap_or_else(|| panic!("no result for {question}")))
             .await
     }
+}
+
+pub(crate) fn both_modes() -> Value {
+    json!({ "elicitation": { "form": {}, "url": {} } })
 }
 
 /// The first call of the tool under test.

@@ -1,19 +1,34 @@
-//! The servers: one handler behind an adapter of a few lines, on instances whose clocks disagree.
+//! The servers: one handler, suspended in one instance or restarted on two whose clocks disagree.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use elicit_runtime::dialog::adapter::{BoxFuture, Call, Client, NoResult, Outcome};
-use elicit_runtime::protocol::{Capabilities, Request, Revision, WireError};
+use elicit_runtime::dialog::Budget;
+use elicit_runtime::dialog::adapter::CancellationToken;
 use elicit_runtime::seal::Keys;
 use elicit_runtime::staging::Staging;
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
-use serde_json::{Map, Value, json};
-use tokio::time::Instant;
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep};
 
+use crate::adapter::{Message, Reply, serve};
+use crate::check;
 use crate::store::Flaky;
+
+/// A protection that is taken out, to show that the check of it can fail.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Sabotage {
+    None,
+    NotesHaveNoVersions,
+    NoSteps,
+    PendingRecordsRedeem,
+    CutsWithdraw,
+    /// The store's faults look like a record that is gone.
+    OutagesAreFinal,
+    NoKeptReplies,
+}
 
 #[derive(Elicit)]
 struct Order {
@@ -21,29 +36,11 @@ struct Order {
     amount: u32,
 }
 
-/// What the handler did after its last question.
+/// What the handler did between its questions, or else after the last.
 pub(crate) struct Effect {
     pub dialog: String,
     pub ordered: u32,
-    pub approved: Value,
-}
-
-async fn handler(ask: Ask, effects: &Mutex<Vec<Effect>>) -> Result<(), Halt> {
-    let order: Order = ask.form("order", "How many?").await?;
-    let (approved, ()) = tokio::try_join!(
-        ask.approve("pay", "Pay", json!({ "amount": order.amount })),
-        ask.confirm("terms", "Agreed?")
-    )?;
-    ask.confirm("last", "Send it?").await?;
-    effects.lock().unwrap().push(Effect { dialog: ask.id()?, ordered: order.amount, approved });
-    Ok(())
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Retry {
-    pub arguments: Map<String, Value>,
-    pub state: Option<String>,
-    pub responses: Option<BTreeMap<String, Value>>,
+    pub approved: Option<Value>,
 }
 
 #[derive(Clone)]
@@ -56,13 +53,37 @@ pub(crate) struct Instance {
 
 pub(crate) struct Fleet {
     pub store: Arc<Flaky>,
+    pub restarts: bool,
+    pub sabotage: Sabotage,
+    /// Whether the approval is the handler's last question.
+    pub ends_on_the_page: bool,
     pub effects: Mutex<Vec<Effect>>,
     /// How far all clocks have jumped, in milliseconds.
-    pub jump: Arc<AtomicU64>,
-    pub started: Instant,
+    jump: Arc<AtomicU64>,
+    started: Instant,
 }
 
 impl Fleet {
+    pub(crate) fn new(dice: &mut fastrand::Rng, sabotage: Sabotage) -> Arc<Self> {
+        let store = Arc::new(Flaky::new(dice.fork(), sabotage));
+        let (restarts, ends_on_the_page) = (dice.bool(), dice.bool());
+        Arc::new(Self {
+            store,
+            restarts,
+            sabotage,
+            ends_on_the_page,
+            effects: Mutex::default(),
+            jump: Arc::default(),
+            started: Instant::now(),
+        })
+    }
+
+    /// Suspended handlers need all of their calls to come to one instance.
+    pub(crate) fn start_instances(&self) -> [Instance; 2] {
+        let first = self.start_instance();
+        [if self.restarts { self.start_instance() } else { first.clone() }, first]
+    }
+
     pub(crate) fn start_instance(&self) -> Instance {
         let (started, jump, skew) = (self.started, Arc::clone(&self.jump), Arc::<AtomicU64>::default());
         let offsets = [jump, Arc::clone(&skew)];
@@ -75,67 +96,69 @@ impl Fleet {
             .sweep_interval(Duration::from_secs(1))
             .build()
             .unwrap();
-        let dialogs = Dialogs::local_user()
-            .keys(Keys::new(&[1; 32]))
-            .staging(staging.clone())
-            .hold(Duration::from_millis(500));
+        let mut budget = Budget::default();
+        if self.sabotage == Sabotage::NoKeptReplies {
+            budget.reply_bytes = 0;
+        }
+        let dialogs =
+            Dialogs::local_user().staging(staging.clone()).budget(budget).hold(Duration::from_millis(500));
+        let dialogs = if self.restarts { dialogs.keys(Keys::new(&[1; 32])) } else { dialogs };
         Instance { dialogs: dialogs.pages_at("https://pages.example").unwrap(), staging, skew }
     }
 
     /// Also gives the sweepers time to notice.
     pub(crate) async fn jump_clocks(&self, minutes: u64) {
         self.jump.fetch_add(minutes * 60_000, Ordering::SeqCst);
-        tokio::time::sleep(Duration::from_millis(1100)).await;
+        sleep(Duration::from_secs(11)).await;
     }
 
-    /// Serves one call, which its client cancels at `cancel_at`.
+    /// Serves one call, whose connection is cut after `cut_after`. Gives `None` if it was.
     pub(crate) async fn serve(
-        &self,
-        instance: &Instance,
-        mut retry: Retry,
-        cancel_at: Instant,
-    ) -> Result<Outcome<Result<(), Halt>>, WireError> {
-        let round = instance.dialogs.round(Call {
-            method: "tools/call",
-            target: "order",
-            arguments: Some(&retry.arguments),
-            state: &mut retry.state,
-            responses: &mut retry.responses,
-            http: None,
-            revision: Some(Revision::V2026_07_28),
-            capabilities: Capabilities::declared(true, true),
-            client: Box::new(CancelsAt(cancel_at)),
-        });
-        round.run(async |ask| handler(ask?, &self.effects).await).await
-    }
-}
-
-/// On 2026-07-28 a server sends nothing of its own.
-struct CancelsAt(Instant);
-
-impl Client for CancelsAt {
-    fn cancelled(&self) -> BoxFuture<'_, ()> {
-        Box::pin(async {
-            if Instant::now() < self.0 {
-                tokio::time::sleep_until(self.0).await;
-            }
-        })
+        self: Arc<Self>,
+        instance: Instance,
+        message: Message,
+        cut_after: Duration,
+    ) -> Option<Reply> {
+        let cancelled = CancellationToken::new();
+        let mut served =
+            std::pin::pin!(serve(&instance.dialogs, message, cancelled.clone(), |ask| self.handler(ask)));
+        if let Ok(reply) = tokio::time::timeout(cut_after, &mut served).await {
+            return Some(reply);
+        }
+        cancelled.cancel();
+        drop(served.await);
+        None
     }
 
-    fn request<'a>(
-        &'a self,
-        _: &'a str,
-        _: &'a Request<()>,
-        _: Revision,
-    ) -> BoxFuture<'a, Result<String, NoResult>> {
-        unreachable!()
+    async fn handler(self: Arc<Self>, ask: Ask) -> Result<String, Halt> {
+        let Order { amount } = ask.form("order", "How many?").await?;
+        let dialog = ask.id()?;
+        let effect = |approved| {
+            self.effects.lock().unwrap().push(Effect { dialog: dialog.clone(), ordered: amount, approved })
+        };
+        let reserve = async { Ok(effect(None)) };
+        if self.sabotage == Sabotage::NoSteps {
+            reserve.await?
+        } else {
+            ask.once("reserve", reserve).await?
+        }
+
+        let (approved, ()) = tokio::try_join!(
+            ask.approve("pay", "Pay", json!({ "amount": amount })),
+            ask.confirm("terms", "Agreed?")
+        )?;
+        if !self.ends_on_the_page {
+            ask.confirm("last", "Send it?").await?;
+        }
+        sleep(Duration::from_millis(2)).await;
+        effect(Some(approved));
+        Ok(dialog)
     }
 
-    fn notify(&self, _: Value) -> BoxFuture<'_, ()> {
-        unreachable!()
-    }
-
-    fn progress(&self) -> BoxFuture<'_, ()> {
-        unreachable!()
+    pub(crate) fn check_that_no_effect_ran_twice(&self) -> Result<(), String> {
+        let effects = self.effects.lock().unwrap();
+        let distinct: BTreeSet<_> =
+            effects.iter().map(|effect| (&effect.dialog, effect.approved.is_some())).collect();
+        check(distinct.len() == effects.len(), "an effect ran twice")
     }
 }

@@ -1,40 +1,76 @@
-//! A seeded simulation of dialogs against a faulty client, a failing store, restarts and jumping clocks.
+//! Seeded simulations of dialogs: random handlers on every revision, and one handler against a faulty client,
+//! cut connections, a failing store, restarts and jumping clocks.
 //!
 //! `ELICIT_RUNS` sets the number of runs, and `ELICIT_SEED` the first seed.
 
-mod client;
+mod adapter;
+mod equivalence;
+mod faithful;
 mod fleet;
+mod hostile;
+mod programs;
 mod store;
 
-use std::ops::Range;
+use fleet::Sabotage;
 
-use client::Simulation;
+fn seeds() -> std::ops::Range<u64> {
+    let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let first = setting("ELICIT_SEED", 0);
+    first..first + setting("ELICIT_RUNS", 300)
+}
 
-fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
+fn paused<T>(run: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .start_paused(true)
+        .build()
+        .unwrap()
+        .block_on(run)
+}
+
+fn check(holds: bool, broken: &str) -> Result<(), String> {
+    if holds { Ok(()) } else { Err(broken.to_owned()) }
 }
 
 /// How many runs reached the effect, or else the first promise that was broken.
-fn simulate(seeds: Range<u64>, claims_nonces: bool) -> Result<u64, String> {
-    let mut effects = 0;
-    for seed in seeds {
-        let runtime =
-            tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().unwrap();
-        let run = runtime.block_on(async { Simulation::new(seed, claims_nonces).run().await });
-        effects += u64::from(run.map_err(|broken| format!("seed {seed}: {broken}"))?);
-    }
-    Ok(effects)
+fn simulate(run: impl AsyncFn(u64) -> Result<bool, String>) -> Result<usize, String> {
+    seeds().try_fold(0, |effects, seed| {
+        Ok(effects + usize::from(paused(run(seed)).map_err(|broken| format!("seed {seed}: {broken}"))?))
+    })
 }
 
 #[test]
-fn no_effect_runs_twice_or_without_its_answers_and_every_dialog_ends() {
-    let (first, runs) = (setting("ELICIT_SEED", 0), setting("ELICIT_RUNS", 500));
-    let effects = simulate(first..first + runs, true).unwrap();
+fn whatever_a_client_does_no_effect_runs_twice_or_without_its_answers_and_every_dialog_ends() {
+    let (effects, runs) =
+        (simulate(async |seed| hostile::run(seed, Sabotage::None).await).unwrap(), seeds().count());
     println!("{effects} of {runs} runs reached the effect");
     assert!(runs < 100 || effects > runs / 10, "the faults leave too few dialogs alive to prove anything");
 }
 
 #[test]
-fn without_the_nonce_claim_an_effect_runs_twice() {
-    assert!(simulate(0..500, false).unwrap_err().ends_with("an effect ran twice"));
+fn no_cut_shutdown_or_outage_loses_an_approval() {
+    assert_eq!(simulate(async |seed| faithful::run(seed, Sabotage::None).await), Ok(seeds().count()));
+}
+
+#[test]
+fn each_promise_is_broken_once_its_protection_is_taken_out() {
+    let cases = [
+        (false, Sabotage::NotesHaveNoVersions, "an effect ran twice"),
+        (false, Sabotage::NoSteps, "an effect ran twice"),
+        (false, Sabotage::PendingRecordsRedeem, "an effect ran without its answers"),
+        (true, Sabotage::CutsWithdraw, "an approval was lost"),
+        (true, Sabotage::OutagesAreFinal, "an approval was lost"),
+        (true, Sabotage::NoKeptReplies, "a retry got another reply"),
+        (true, Sabotage::NotesHaveNoVersions, "two calls were told of one effect"),
+    ];
+    for (is_faithful, sabotage, promise) in cases {
+        let run = |seed| {
+            if is_faithful {
+                paused(faithful::run(seed, sabotage))
+            } else {
+                paused(hostile::run(seed, sabotage))
+            }
+        };
+        assert!((0..2000).any(|seed| run(seed).is_err_and(|broken| broken == promise)), "{promise}");
+    }
 }

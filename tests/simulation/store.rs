@@ -1,28 +1,44 @@
-//! A memory store that is slow, fails before an operation, or loses its reply after one.
+//! A memory store that is slow, goes out, fails before an operation, or loses its reply after one.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use elicit_runtime::staging::store::{Change, Digest, Record, Reply, Scope, StoreError};
+use elicit_runtime::staging::store::{Change, Digest, Note, Record, Reply, Scope, State, StoreError};
 use elicit_runtime::staging::{Caller, MemoryStore, Nonce, Store};
+use tokio::time::Instant;
+
+use crate::fleet::Sabotage;
 
 pub(crate) struct Flaky {
     store: MemoryStore,
     dice: Mutex<fastrand::Rng>,
-    /// Without this, every claim succeeds, which is the same as dialogs making none.
-    claims_nonces: bool,
-    pub healthy: AtomicBool,
+    sabotage: Sabotage,
+    healthy: AtomicBool,
+    out_until: Mutex<Instant>,
 }
 
 impl Flaky {
-    pub(crate) fn new(dice: fastrand::Rng, claims_nonces: bool) -> Self {
+    pub(crate) fn new(dice: fastrand::Rng, sabotage: Sabotage) -> Self {
         Self {
             store: MemoryStore::new(),
             dice: Mutex::new(dice),
-            claims_nonces,
-            healthy: AtomicBool::new(false),
+            sabotage,
+            healthy: false.into(),
+            out_until: Mutex::new(Instant::now()),
         }
+    }
+
+    pub(crate) fn set_healthy(&self, healthy: bool) {
+        self.healthy.store(healthy, Ordering::SeqCst);
+    }
+
+    pub(crate) fn go_out_for(&self, time: Duration) {
+        *self.out_until.lock().unwrap() = Instant::now() + time;
+    }
+
+    fn is_out(&self) -> bool {
+        Instant::now() < *self.out_until.lock().unwrap()
     }
 
     fn flaky<'a, T: Send + 'a>(
@@ -30,7 +46,13 @@ impl Flaky {
         operation: impl FnOnce() -> Reply<'a, T> + Send + 'a,
     ) -> Reply<'a, T> {
         let mut dice = self.dice.lock().unwrap().fork();
-        let fate = if self.healthy.load(Ordering::SeqCst) { u8::MAX } else { dice.u8(..90) };
+        let fate = if self.is_out() {
+            dice.u8(..2)
+        } else if self.healthy.load(Ordering::SeqCst) {
+            u8::MAX
+        } else {
+            dice.u8(..90)
+        };
         Reply::later(async move {
             let fault = || Err(StoreError::Fault("simulated".into()));
             tokio::time::sleep(Duration::from_millis(dice.u64(..3))).await;
@@ -54,6 +76,9 @@ impl Store for Flaky {
     }
 
     fn get<'a>(&'a self, scope: Scope<'a>, key: Digest) -> Reply<'a, Option<Record>> {
+        if self.sabotage == Sabotage::OutagesAreFinal && self.is_out() {
+            return Reply::Now(Ok(None));
+        }
         self.flaky(move || self.store.get(scope, key))
     }
 
@@ -63,7 +88,11 @@ impl Store for Flaky {
         key: Digest,
         change: &'a Change<'a>,
     ) -> Reply<'a, Option<Record>> {
-        self.flaky(move || self.store.compare_and_set(scope, key, change))
+        let mut change = *change;
+        if self.sabotage == Sabotage::PendingRecordsRedeem && change.dialog.is_some() {
+            change.from = &[State::Pending, State::Approved, State::Consumed];
+        }
+        self.flaky(move || Reply::later(async move { self.store.compare_and_set(scope, key, &change).await }))
     }
 
     fn settled<'a>(&'a self, scope: Scope<'a>, keys: &'a [Digest]) -> Reply<'a, Vec<Digest>> {
@@ -71,12 +100,26 @@ impl Store for Flaky {
     }
 
     fn claim<'a>(&'a self, scope: Scope<'a>, nonce: Nonce, caller: Caller, until_ms: u64) -> Reply<'a, ()> {
+        self.flaky(move || self.store.claim(scope, nonce, caller, until_ms))
+    }
+
+    fn note<'a>(&'a self, scope: Scope<'a>, key: Digest) -> Reply<'a, Option<Note>> {
+        self.flaky(move || self.store.note(scope, key))
+    }
+
+    fn notes<'a>(&'a self, scope: Scope<'a>, topic: Digest) -> Reply<'a, Vec<(Digest, Note)>> {
+        self.flaky(move || self.store.notes(scope, topic))
+    }
+
+    fn write_note<'a>(&'a self, scope: Scope<'a>, key: Digest, note: &'a Note) -> Reply<'a, ()> {
         self.flaky(move || {
-            if self.claims_nonces {
-                self.store.claim(scope, nonce, caller, until_ms)
-            } else {
-                Reply::later(async { Ok(()) })
-            }
+            Reply::later(async move {
+                let mut note = note.clone();
+                if self.sabotage == Sabotage::NotesHaveNoVersions {
+                    note.version = self.store.note(scope, key).await?.map_or(1, |held| held.version + 1);
+                }
+                self.store.write_note(scope, key, &note).await
+            })
         })
     }
 

@@ -70,7 +70,8 @@ async fn instances_that_start_at_once_agree_on_one_store(database: &Database) {
     }
     let id = database.staging().await.store_id().await.unwrap();
     assert_eq!(instances.join_all().await, [id; 8]);
-    let expected = ["elicit_meta", "elicit_nonces", "elicit_notes", "elicit_records", "elicit_shares", "elicit_usage"];
+    let expected =
+        ["elicit_meta", "elicit_nonces", "elicit_notes", "elicit_records", "elicit_shares", "elicit_usage"];
     assert_eq!(tables(database).await, expected);
 }
 

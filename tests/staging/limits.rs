@@ -48,7 +48,7 @@ async fn a_principal_has_a_hundred_pending_records() {
 #[ignore = "fills a store: run scripts/test-limits"]
 async fn a_store_holds_so_many_records_and_bytes() {
     // With an action of one byte, the large records take 64 KiB each.
-    for (limit, fields) in [(100_000, fields()), (256 * KIB / 64, fields_of(64 * KIB - 1))] {
+    for (limit, fields) in [(1_000_000, fields()), (256 * KIB / 64, fields_of(64 * KIB - 1))] {
         let staging = Staging::memory();
         fills_at(limit, async |number| {
             staging.stage(&person(&number.to_string()), "a", fields.clone()).await.map(drop)

@@ -15,6 +15,9 @@ pub(crate) enum Health {
     Up,
     Down,
     Hung,
+    /// Every call takes 20 ms.
+    #[allow(dead_code, reason = "only the tests of dialogs use it")]
+    Slow,
 }
 
 #[derive(Default)]
@@ -51,12 +54,19 @@ impl Probe {
 
     fn pass<'a, T>(&self, call: &'static str, reply: impl FnOnce() -> Reply<'a, T>) -> Reply<'a, T>
     where
-        T: 'a,
+        T: Send + 'a,
     {
         self.calls.lock().unwrap().push(call);
         match *self.health.lock().unwrap() {
             Health::Up => reply(),
             Health::Down => Reply::Now(Err(StoreError::fault("the cable is out"))),
+            Health::Slow => {
+                let reply = reply();
+                Reply::later(async {
+                    tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+                    reply.await
+                })
+            }
             Health::Hung => Reply::later(std::future::pending()),
         }
     }

@@ -3,64 +3,89 @@
 use std::fmt;
 use std::sync::Arc;
 
-use once_cell::sync::Lazy;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::exchange::Run;
 use super::halt::Halt;
-use crate::form::{Elicit, ElicitPage, Field, Form, FormError, PageForm};
+use super::run::Run;
+use crate::form::{Elicit, ElicitPage, Form, PageForm};
 use crate::protocol::Mode;
+use crate::staging::Principal;
 
 /// Asks the person questions. Take it as an argument of a handler.
 ///
-/// **On MCP 2026-07-28 the handler starts again after every question**, and gets the earlier answers at once.
-/// Code before a question runs again. Code after the last question runs at most once, so effects belong there.
-///
 /// Each question has a key of its own. Ask from the handler's own task; `try_join!` asks several at once.
+///
+/// ```
+/// # use elicit_runtime::{Ask, Halt};
+/// async fn clean(ask: Ask, files: Vec<String>) -> Result<(), Halt> {
+///     for file in files {
+///         ask.confirm(&file, format!("Delete {file}?")).await?;
+///         std::fs::remove_file(&file)?;
+///     }
+///     Ok(())
+/// }
+/// ```
 #[derive(Clone)]
-pub struct Ask(pub(super) Arc<Run>);
+pub struct Ask {
+    pub(super) run: Arc<Run>,
+    pub(super) optional: bool,
+}
 
 impl Ask {
     /// Asks for a derived form. An invalid answer is asked again with what to correct, three attempts in all.
+    ///
+    /// ```
+    /// # use elicit_runtime::{Ask, Elicit, Halt};
+    /// #[derive(Elicit)]
+    /// struct Trip {
+    ///     city: String,
+    /// }
+    ///
+    /// # async fn handler(ask: Ask) -> Result<(), Halt> {
+    /// let trip: Trip = ask.form("trip", "Where to?").await?;
+    /// # Ok(()) }
+    /// ```
     pub async fn form<T: Elicit>(&self, key: &str, message: impl AsRef<str>) -> Result<T, Halt> {
-        self.0.form(key, message.as_ref(), &T::form()).await
+        self.ask_form(key, message.as_ref(), &T::form()).await
     }
 
     /// Like [`form`](Self::form), for a form that was loaded or built, or has suggestions or live options.
     pub async fn form_with<T>(&self, key: &str, message: impl AsRef<str>, form: &Form<T>) -> Result<T, Halt> {
-        self.0.form(key, message.as_ref(), form).await
+        self.ask_form(key, message.as_ref(), form).await
     }
 
     /// Asks yes or no. "No" is [`Halt::Declined`].
     ///
     /// The client answers this, and could do so without the person. Where that matters, use [`approve`](Self::approve).
     pub async fn confirm(&self, key: &str, message: impl AsRef<str>) -> Result<(), Halt> {
-        // A required choice with no default: clients accept empty forms by themselves, and mishandle a lone checkbox.
-        static CONFIRM: Lazy<Result<Form, FormError>> = Lazy::new(|| {
-            Form::new([Field::select("confirm", [("no", "No"), ("yes", "Yes")]).titled("Go ahead?")])
-        });
-        let answer = self.0.form(key, message.as_ref(), CONFIRM.as_ref().map_err(Clone::clone)?).await?;
-        if answer.get("confirm").is_some_and(|choice| choice == "yes") { Ok(()) } else { Err(Halt::Declined) }
+        self.ask_confirmation(key, message.as_ref()).await
     }
 
-    /// Shows `fields`, a struct or a map, on the server's own page, and gives them back *as stored* once the
+    /// Shows `fields`, a struct or a map, on the server's own page, and gives them back *as shown* once the
     /// caller has approved them there. `action` heads the page, in at most 256 bytes.
     ///
     /// Only what was shown comes back: a field marked `#[serde(skip)]` has its default value.
+    ///
+    /// ```
+    /// # use elicit_runtime::{Ask, Halt};
+    /// # async fn handler(ask: Ask) -> Result<(), Halt> {
+    /// let payment = ask.approve("pay", "Pay the bill", serde_json::json!({ "amount": "120.00 EUR" })).await?;
+    /// # Ok(()) }
+    /// ```
     pub async fn approve<T: Serialize + DeserializeOwned>(
         &self,
         key: &str,
         action: impl AsRef<str>,
         fields: T,
     ) -> Result<T, Halt> {
-        self.0.approve(key, action.as_ref(), fields).await
+        self.ask_approval(key, action.as_ref(), fields).await
     }
 
     /// Asks for a form on the server's own page, so that its answer never passes through the client.
     /// `action` heads the page, in at most 256 bytes.
     pub async fn page<T: ElicitPage>(&self, key: &str, action: impl AsRef<str>) -> Result<T, Halt> {
-        self.0.page(key, action.as_ref(), &T::page()).await
+        self.ask_page(key, action.as_ref(), &T::page()).await
     }
 
     /// Like [`page`](Self::page), for a form with suggestions or live options.
@@ -70,45 +95,98 @@ impl Ask {
         action: impl AsRef<str>,
         form: &PageForm<T>,
     ) -> Result<T, Halt> {
-        self.0.page(key, action.as_ref(), form).await
+        self.ask_page(key, action.as_ref(), form).await
     }
 
-    /// Whether this call can ask in a [`Mode`], or can ask a certain [`&Form`](Form).
+    /// Runs `step` once in this dialog, and gives its value in every run of a restarted handler. A suspended
+    /// handler simply runs it.
     ///
-    /// [`Mode::Url`] stands for approvals and pages, which also need a known caller and mounted pages.
+    /// The value is recorded as JSON, and an error as its text. A step asks no questions.
+    ///
+    /// ```
+    /// # use elicit_runtime::{Ask, Halt};
+    /// # async fn quote() -> std::io::Result<u32> { Ok(1) }
+    /// # async fn handler(ask: Ask) -> Result<(), Halt> {
+    /// let price = ask.once("price", async { Ok(quote().await?) }).await?;
+    /// ask.confirm("pay", format!("Pay {price}?")).await?;
+    /// # Ok(()) }
+    /// ```
+    pub async fn once<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        step: impl Future<Output = Result<T, Halt>>,
+    ) -> Result<T, Halt> {
+        if self.run.dialogs.restarts() { self.step(key, step).await } else { step.await }
+    }
+
+    /// An `Ask` whose refusals a restarted handler gets to read. Otherwise a refusal ends its dialog with no
+    /// further run. A suspended handler reads every refusal.
+    ///
+    /// ```
+    /// # use elicit_runtime::{Ask, Halt};
+    /// # async fn handler(ask: Ask) -> Result<(), Halt> {
+    /// let wants_news = ask.optional().confirm("news", "Send you our news too?").await.is_ok();
+    /// # Ok(()) }
+    /// ```
+    #[must_use]
+    pub fn optional(&self) -> Self {
+        Self { optional: true, ..self.clone() }
+    }
+
+    /// Whether this call has a way to ask in a [`Mode`], or to ask a certain [`&Form`](Form).
+    ///
+    /// [`Mode::Url`] stands for approvals and pages, which need a known caller and pages, and nothing of the client.
     pub fn supports(&self, needs: impl Needs) -> bool {
         needs.met_by(self)
     }
 
-    /// Names this dialog, the same in all of its rounds: an idempotency key for its effect.
+    /// Names this dialog, the same in all of its calls: an idempotency key for its effect.
     pub fn id(&self) -> Result<String, Halt> {
-        Ok(hex::encode(<[u8; 16]>::from(self.0.dialog()?)))
+        Ok(hex::encode(<[u8; 16]>::from(self.run.state().journal.id()?)))
+    }
+
+    /// The caller, unless they are anonymous.
+    pub fn principal(&self) -> Option<&Principal> {
+        self.run.principal.as_ref()
+    }
+
+    /// Reports progress to whichever call of the dialog is open, if that has asked for it.
+    pub async fn progress(&self, done: f64, total: Option<f64>, message: impl Into<String>) {
+        let line = self.run.state().line.clone();
+        if let Some(line) = line {
+            line.progress(done, total, message.into()).await;
+        }
     }
 }
 
 impl fmt::Debug for Ask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Ask")
-            .field("revision", &self.0.revision)
-            .field("round", &self.0.round)
-            .finish_non_exhaustive()
+        f.debug_struct("Ask").field("optional", &self.optional).finish_non_exhaustive()
     }
 }
 
-/// What [`Ask::supports`] takes.
-pub trait Needs {
-    #[doc(hidden)]
-    fn met_by(self, ask: &Ask) -> bool;
-}
+/// What [`Ask::supports`] takes: a [`Mode`], or a [`&Form`](Form).
+pub trait Needs: sealed::Needs {}
 
-impl Needs for Mode {
-    fn met_by(self, ask: &Ask) -> bool {
-        ask.0.supports(self).is_ok() && (self == Self::Form || ask.0.pages().is_ok())
+impl<N: sealed::Needs> Needs for N {}
+
+mod sealed {
+    use super::{Ask, Form, Mode};
+
+    pub trait Needs {
+        fn met_by(self, ask: &Ask) -> bool;
     }
-}
 
-impl<T> Needs for &Form<T> {
-    fn met_by(self, ask: &Ask) -> bool {
-        ask.0.supports_form(self).is_ok()
+    impl Needs for Mode {
+        fn met_by(self, ask: &Ask) -> bool {
+            ask.run.lacks_pages().is_none() || self == Self::Form && ask.run.state().reach.capabilities.form
+        }
+    }
+
+    impl<T> Needs for &Form<T> {
+        fn met_by(self, ask: &Ask) -> bool {
+            let reach = ask.run.state().reach;
+            ask.run.can_ask(self, reach)
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Digests that tie a state to its call, and an answer to its question. They are part of the state's format.
+//! Digests that tie a state to its call, and an answer to its question. They are part of the stored formats.
 
 use serde_json::{Map, Value};
 use sha2::{Digest as _, Sha256};
@@ -6,24 +6,29 @@ use sha2::{Digest as _, Sha256};
 use super::schema_cache::Memo;
 use crate::form::{Form, FormError, Revision};
 
-pub(super) type Digest = [u8; 32];
+pub(crate) type Digest = [u8; 32];
 
 /// The digest of a form's schema.
 pub(super) fn of_form<T>(form: &Form<T>) -> Result<Digest, FormError> {
     form.memo(Revision::V2026_07_28, Memo::Digest, |schema| {
-        Hasher::new("elicit schema v1").question(&schema.into_value()).finish()
+        Hasher::new("elicit schema v1").unordered(&schema.into_value()).finish()
     })
 }
 
+/// The digest of an approval. Its fields count as the very text that is shown.
+pub(super) fn of_approval(action: &str, fields: &crate::staging::Fields) -> Digest {
+    Hasher::new("elicit approval v2").bytes(action).bytes(fields.as_json()).finish()
+}
+
 /// Every part is tagged and has its length, so no two sequences of parts are hashed alike.
-pub(super) struct Hasher(Sha256);
+pub(crate) struct Hasher(Sha256, usize);
 
 impl Hasher {
-    pub(super) fn new(purpose: &str) -> Self {
-        Self(Sha256::new()).bytes(purpose)
+    pub(crate) fn new(purpose: &str) -> Self {
+        Self(Sha256::new(), 0).bytes(purpose)
     }
 
-    pub(super) fn bytes(mut self, bytes: impl AsRef<[u8]>) -> Self {
+    pub(crate) fn bytes(mut self, bytes: impl AsRef<[u8]>) -> Self {
         self.part(b'b', bytes.as_ref());
         self
     }
@@ -36,31 +41,39 @@ impl Hasher {
         self
     }
 
-    /// Neither the order of keys matters, nor `1` against `1.0`. No object is the same as an empty one.
+    /// Neither the order of keys matters, nor `1` against `1.0`. A missing object counts as an empty one.
     pub(super) fn object(mut self, object: Option<&Map<String, Value>>) -> Self {
         self.members(object.into_iter().flatten().collect(), true);
         self
     }
 
     /// Like [`object`](Self::object), but nor does the order of a list matter, which a `HashSet` changes in
-    /// every run. That is safe for a question: options are picked by value, and an approval gives what was stored.
-    pub(super) fn question(mut self, question: &Value) -> Self {
-        self.value(question, false);
+    /// every run. That is safe for a form, whose options are picked by value.
+    pub(super) fn unordered(mut self, value: &Value) -> Self {
+        self.value(value, false);
         self
     }
 
-    pub(super) fn finish(self) -> Digest {
+    /// About how many bytes have been hashed.
+    pub(super) fn length(&self) -> usize {
+        self.1
+    }
+
+    pub(crate) fn finish(self) -> Digest {
         self.0.finalize().into()
     }
 
     fn head(&mut self, tag: u8, length: usize) {
-        self.0.update([tag]);
-        self.0.update((length as u64).to_le_bytes());
+        let mut head = [tag; 9];
+        head[1..].copy_from_slice(&(length as u64).to_le_bytes());
+        self.0.update(head);
+        self.1 += head.len();
     }
 
     fn part(&mut self, tag: u8, bytes: &[u8]) {
         self.head(tag, bytes.len());
         self.0.update(bytes);
+        self.1 += bytes.len();
     }
 
     fn members(&mut self, mut members: Vec<(&String, &Value)>, ordered: bool) {
@@ -95,7 +108,7 @@ impl Hasher {
             }
             Value::Array(items) => {
                 let mut digests: Vec<_> =
-                    items.iter().map(|item| Self(Sha256::new()).question(item).finish()).collect();
+                    items.iter().map(|item| Self(Sha256::new(), 0).unordered(item).finish()).collect();
                 digests.sort_unstable();
                 self.part(b'(', digests.as_flattened());
             }

@@ -2,34 +2,39 @@
 
 use std::error::Error;
 
+use serde_json::error::Category;
+
+use super::journal::Stop;
 use crate::form::{FormError, Invalid, Revision};
 use crate::protocol::{Mode, RequestError, WireError};
 use crate::{seal, staging};
 
 /// Why a handler cannot go on. Return it with `?`: its text is written for the model that made the call.
+///
+/// No text advises calling again, since the handler may have had effects before the question.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Halt {
-    /// The person refused the question, or answered "no" to a confirmation.
-    #[error("The person declined, so the call was stopped. Do not try again unless they ask.")]
+    /// The person refused the question or answered "no" to a confirmation, or their client did so for them.
+    #[error(
+        "The person declined, or their client did for them, so the call was stopped. Do not try again unless they ask."
+    )]
     Declined,
-    /// The person dismissed the question, or the client cancelled the call.
-    #[error("The person cancelled, so the call was stopped. Ask them how to go on.")]
+    /// The question was dismissed or taken back, or the client cancelled the call.
+    #[error("The question was dismissed, so the call was stopped. Ask the person how to go on.")]
     Cancelled,
     /// The person chose "Deny" on the page.
     #[error("The person denied the request, so the call was stopped. Do not try again unless they ask.")]
     Denied,
-    /// The link expired before the person decided.
-    #[error(
-        "The link expired before the person decided, so the call was stopped. Call again for a new link if they want one."
-    )]
+    /// The link expired with no decision that a call could act on.
+    #[error("The link expired, so the call was stopped at that question. Ask the person how to go on.")]
     Expired,
-    /// No answer came within the timeout, the deadline or the rounds that a client makes.
-    #[error("The person did not answer in time, so the call was stopped. Call again when they are ready.")]
+    /// No answer came within the timeout or the deadline.
+    #[error("No answer came in time, so the call was stopped at that question. Ask the person how to go on.")]
     TimedOut,
-    /// The client cannot ask this question.
+    /// The client cannot ask this question, and the server has no page for it.
     #[error(
-        "This client cannot show the person {0}, which the call needs, so it was stopped. They need a client that can."
+        "This client cannot show the person {0}, which the call needs, so it was stopped. They need a client that can, or the server's developer can set up pages with `local_pages` or `pages_at`."
     )]
     Unsupported(Unsupported),
     /// The third attempt was invalid too, for this reason.
@@ -64,8 +69,9 @@ impl std::fmt::Display for Unsupported {
     }
 }
 
-pub(super) const STORE_FAULT: WireError =
-    WireError::internal("The server could not keep track of this dialog. Try again later");
+pub(super) const STORE_FAULT: WireError = WireError::internal(
+    "The server could not keep track of this dialog, so the call was stopped at its question",
+);
 
 impl Halt {
     /// Wraps the handler's own error or message, which the model then sees. Use it with `map_err`.
@@ -83,7 +89,10 @@ impl Halt {
     pub fn wire_error(&self) -> Option<WireError> {
         match self {
             Self::Unsupported(unsupported) => {
-                WireError::missing_capability(unsupported.mode, unsupported.undeclared_on?).ok()
+                let message = "This request needs an elicitation capability that the client did not declare. The server's developer can reach such clients with `local_pages` or `pages_at`";
+                let error =
+                    WireError::missing_capability(unsupported.mode, unsupported.undeclared_on?).ok()?;
+                Some(WireError { message, ..error })
             }
             Self::Failed(error) => match error.downcast_ref() {
                 Some(staging::Error::Unavailable(_) | staging::Error::Full | staging::Error::Random(_)) => {
@@ -97,10 +106,59 @@ impl Halt {
     }
 }
 
+impl From<Stop> for Halt {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Declined => Self::Declined,
+            Stop::Cancelled => Self::Cancelled,
+            Stop::Denied => Self::Denied,
+            Stop::Expired => Self::Expired,
+            Stop::TimedOut => Self::TimedOut,
+            Stop::Interrupted => "A step of this call began and did not finish, so the call was stopped. It may have run: check before calling again.".into(),
+            Stop::StoreFault => STORE_FAULT.into(),
+            Stop::Failed(text) => text.into(),
+        }
+    }
+}
+
 /// A halt that was boxed comes out as itself.
 impl From<Box<dyn Error + Send + Sync>> for Halt {
     fn from(error: Box<dyn Error + Send + Sync>) -> Self {
-        error.downcast().map_or_else(Self::Failed, |halt| *halt)
+        match error.downcast::<serde_json::Error>() {
+            Ok(error) => (*error).into(),
+            Err(error) => error.downcast().map_or_else(Self::Failed, |halt| *halt),
+        }
+    }
+}
+
+/// A halt that was wrapped comes out as itself, whatever context it was given.
+impl From<anyhow::Error> for Halt {
+    fn from(error: anyhow::Error) -> Self {
+        if error.is::<Self>() {
+            return error.downcast().unwrap_or_else(|error| Self::Failed(error.into()));
+        }
+        // With a context, that is all that the model sees.
+        if error.chain().next().is_some_and(<dyn Error>::is::<serde_json::Error>) {
+            return error
+                .downcast::<serde_json::Error>()
+                .map_or_else(|error| Self::Failed(error.into()), Self::from);
+        }
+        Self::Failed(error.into())
+    }
+}
+
+/// serde's own message can quote the value, which may be a secret.
+impl From<serde_json::Error> for Halt {
+    fn from(error: serde_json::Error) -> Self {
+        let what = match error.classify() {
+            Category::Io => return std::io::Error::from(error).into(),
+            Category::Syntax | Category::Eof => "the text is not valid JSON",
+            Category::Data => "the JSON does not have the expected shape",
+        };
+        match error.line() {
+            0 => what.into(),
+            line => format!("{what} (line {line}, column {})", error.column()).into(),
+        }
     }
 }
 
@@ -126,7 +184,6 @@ failures!(
     &str,
     String,
     std::io::Error,
-    serde_json::Error,
     FormError,
     RequestError,
     WireError,

@@ -1,26 +1,39 @@
-//! Dialogs: one straight-line handler that asks questions, on every revision. No SDK's types appear here.
+//! Dialogs: one straight-line handler that asks questions, on every client. No SDK's types appear here.
 //!
-//! An adapter, such as the `rmcp` module, turns a call into a [`Round`](adapter::Round) and gives the
-//! handler an [`Ask`]. Before 2026-07-28 a question is sent and awaited. Since then it is parked: the round
-//! drops the handler and seals its ledger into a state, and the client's retry runs the handler anew.
+//! An adapter, such as the `rmcp` module, passes each call to [`Dialogs::serve`], and the handler gets an [`Ask`].
+//! Its questions touch only the dialog's journal. Two things vary, and each has one folder:
 //!
-//! Waits are boxed throughout, since every call allocates and moves a round's future and most never wait.
+//! - `delivery` decides how a question reaches the person, and puts what comes back into the journal.
+//! - `life` decides how a handler lives between calls: suspended in this process, or restarted from its journal.
 
+// What users and adapters see.
 pub mod adapter;
 mod ask;
-mod digest;
-mod exchange;
-mod form_question;
+mod budget;
 mod halt;
-mod ledger;
-mod link_question;
-pub(crate) mod refill;
-mod round;
-pub(crate) mod schema_cache;
 mod settings;
-mod state;
+
+// A handler's questions, the record of them, and the polling that joins the two.
+mod journal;
+mod question;
+mod run;
+
+// The two seams.
+pub(crate) mod delivery;
+mod life;
+
+// What is kept in the store besides a record.
+mod chores;
+pub(crate) mod digest;
+mod notes;
+pub(crate) mod records;
+
+// What dialogs do with a form.
+pub(crate) mod refill;
+pub(crate) mod schema_cache;
 mod stored_form;
 
 pub use ask::{Ask, Needs};
+pub use budget::Budget;
 pub use halt::{Halt, Unsupported};
 pub use settings::{Dialogs, Identity};

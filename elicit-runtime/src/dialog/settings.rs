@@ -7,6 +7,9 @@ use std::time::Duration;
 use http::request::Parts;
 use once_cell::sync::{Lazy, OnceCell};
 
+use super::budget::{Budget, Seat};
+use super::delivery::Browser;
+use super::halt::Halt;
 use crate::protocol::{UrlFlaw, WireError, link};
 use crate::seal::{self, Keys};
 use crate::staging::{Principal, Staging};
@@ -46,21 +49,33 @@ enum Callers {
 
 /// The settings of a server's dialogs. Start by saying who the callers are. Clones are cheap.
 ///
-/// By default, states are sealed with a random key and spent in a memory store, both shared by the whole
-/// process. A fleet passes [`keys`](Self::keys) and a SQL [`staging`](Self::staging).
+/// By default a handler is suspended at a question, so it runs once and its dialog ends with the process.
+/// A fleet passes [`keys`](Self::keys) and a SQL [`staging`](Self::staging).
 #[derive(Clone)]
 #[must_use]
 pub struct Dialogs(pub(super) Arc<Settings>);
+
+/// Where the person finds the pages.
+#[derive(Clone)]
+pub(super) enum Pages {
+    At(String),
+    #[cfg_attr(not(feature = "local-pages"), expect(dead_code))]
+    Local(Arc<dyn Browser>),
+}
 
 #[derive(Clone)]
 pub(super) struct Settings {
     callers: Callers,
     keys: Option<Keys>,
     staging: Option<Staging>,
-    pub pages: Option<String>,
+    restarts: bool,
+    /// Keeps the dialogs of one test's client apart from those of others.
+    pub salt: u64,
+    pub budget: Budget,
+    pub pages: Option<Pages>,
     pub timeout: Duration,
     pub deadline: Duration,
-    pub hold: Duration,
+    pub hold: Option<Duration>,
     pub rounds: u32,
 }
 
@@ -70,10 +85,13 @@ impl Dialogs {
             callers,
             keys: None,
             staging: None,
+            restarts: false,
+            salt: 0,
+            budget: Budget::default(),
             pages: None,
             timeout: Duration::from_mins(10),
             deadline: Duration::from_hours(1),
-            hold: Duration::from_secs(45),
+            hold: None,
             rounds: 10,
         }))
     }
@@ -102,12 +120,20 @@ impl Dialogs {
         self
     }
 
-    /// Sets the keys that seal states and page answers.
+    /// Sets the keys that seal journals and page answers, so that any instance can go on with a dialog.
+    ///
+    /// **With keys, a handler is restarted in each call of its dialog.** Put what must not repeat into
+    /// [`Ask::once`](super::Ask::once).
     pub fn keys(self, keys: Keys) -> Self {
-        self.set(|settings| settings.keys = Some(keys))
+        self.set(|settings| (settings.keys, settings.restarts) = (Some(keys), true))
     }
 
-    /// Sets where states are spent and approvals staged. Its clock and its TTL are the dialogs' too.
+    /// Sets how many dialogs may be open, and how much of their replies is kept.
+    pub fn budget(self, budget: Budget) -> Self {
+        self.set(|settings| settings.budget = budget)
+    }
+
+    /// Sets where approvals are staged and journals kept. Its clock and its TTL are the dialogs' too.
     pub fn staging(self, staging: Staging) -> Self {
         self.set(|settings| settings.staging = Some(staging))
     }
@@ -119,7 +145,7 @@ impl Dialogs {
         if url.contains(['?', '#']) {
             return Err(UrlFlaw::NotABase);
         }
-        Ok(self.set(|settings| settings.pages = Some(url.to_owned())))
+        Ok(self.set(|settings| settings.pages = Some(Pages::At(url.to_owned()))))
     }
 
     /// Sets how long a person may take over a form. 10 minutes by default.
@@ -132,12 +158,13 @@ impl Dialogs {
         self.set(|settings| settings.deadline = deadline)
     }
 
-    /// Sets how long a retry is held open for a decision. 45 seconds by default, within clients' timeout of 60.
+    /// Sets how long a call is held open for a decision. By default that is 25 seconds, or 45 with a progress token.
     pub fn hold(self, hold: Duration) -> Self {
-        self.set(|settings| settings.hold = hold)
+        self.set(|settings| settings.hold = Some(hold))
     }
 
-    /// Sets how many calls a dialog may take on 2026-07-28. 10 by default, which the official clients make.
+    /// Sets how many calls a client makes by itself on 2026-07-28. 10 by default, as the official ones do.
+    /// After that the model is told to call again.
     pub fn rounds(self, rounds: u32) -> Self {
         self.set(|settings| settings.rounds = rounds)
     }
@@ -150,9 +177,59 @@ impl Dialogs {
         self.0.keys.as_ref().map_or_else(|| KEYS.get_or_try_init(Keys::random), Ok)
     }
 
-    #[cfg(feature = "pages")]
     pub(crate) fn pages_url(&self) -> Option<&str> {
-        self.0.pages.as_deref()
+        match self.0.pages.as_ref()? {
+            Pages::At(url) => Some(url),
+            Pages::Local(browser) => browser.address(),
+        }
+    }
+
+    #[cfg(feature = "local-pages")]
+    pub(crate) fn pages_in(self, browser: impl Browser + 'static) -> Self {
+        self.set(|settings| settings.pages = Some(Pages::Local(Arc::new(browser))))
+    }
+
+    /// These dialogs for a test's client, which opens no browser and may choose how handlers live.
+    #[cfg(all(feature = "testing", feature = "rmcp"))]
+    pub(crate) fn rehearsed(self, salt: u64, restarts: Option<bool>) -> Self {
+        self.set(|settings| {
+            (settings.salt, settings.restarts) = (salt, restarts.unwrap_or(settings.restarts));
+            if let Some(Pages::Local(_)) = settings.pages {
+                settings.pages = Some(Pages::At("http://localhost".to_owned()));
+            }
+        })
+    }
+
+    #[cfg(all(feature = "testing", feature = "rmcp"))]
+    pub(crate) fn principal_of(&self, request: Option<&Parts>) -> Option<Principal> {
+        Some(self.identify(request).ok()??.principal)
+    }
+
+    pub(super) fn restarts(&self) -> bool {
+        self.0.restarts
+    }
+
+    /// Takes room for one more open dialog, whose arguments have this many bytes.
+    pub(super) fn seat(&self, principal: Option<&Principal>, bytes: usize) -> Result<Seat, Halt> {
+        let principal = principal.filter(|_| matches!(self.0.callers, Callers::Authenticated(_)));
+        self.registry().seats.take(&self.0.budget, principal, bytes)
+    }
+
+    /// Who sent an HTTP request, as a digest. All who are not known have the same.
+    #[cfg(feature = "rmcp")]
+    pub(crate) fn sender(&self, request: &Parts) -> super::digest::Digest {
+        let identity = self.identify(Some(request)).ok().flatten();
+        identity
+            .iter()
+            .fold(super::digest::Hasher::new("elicit session v1"), |hasher, identity| {
+                hasher.bytes(identity.principal.digest().as_bytes()).optional(identity.oauth_client.as_ref())
+            })
+            .finish()
+    }
+
+    #[cfg(feature = "rmcp")]
+    pub(crate) fn is_authenticated(&self) -> bool {
+        matches!(self.0.callers, Callers::Authenticated(_))
     }
 
     /// `None` is an anonymous caller.
@@ -182,11 +259,7 @@ impl fmt::Debug for Dialogs {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Dialogs")
             .field("staging", self.store())
-            .field("pages", &self.0.pages)
+            .field("pages", &self.pages_url())
             .finish_non_exhaustive()
     }
-}
-
-pub(super) fn millis(duration: Duration) -> u64 {
-    duration.as_millis().try_into().unwrap_or(u64::MAX)
 }

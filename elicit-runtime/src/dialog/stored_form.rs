@@ -239,10 +239,6 @@ impl<T> PageForm<T> {
         }
         form
     }
-
-    pub(crate) fn to_text(&self, corrections: Option<&Invalid>) -> Result<String, FormError> {
-        self.shown().to_text(corrections)
-    }
 }
 
 impl Form<()> {

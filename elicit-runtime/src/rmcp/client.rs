@@ -1,57 +1,50 @@
 //! The way back to the client of one rmcp call.
 
-use std::sync::atomic::{AtomicU32, Ordering};
-
 use rmcp::model::{CustomNotification, ProgressNotificationParam, ProgressToken, ServerNotification};
 use rmcp::service::{PeerRequestOptions, RequestContext, RequestHandle};
 use rmcp::{Peer, RoleServer, ServiceError};
 use serde_json::Value;
-use tokio_util::sync::CancellationToken;
 
 use super::request::to_request;
 use crate::dialog::adapter::{BoxFuture, Client, NoResult};
-use crate::protocol::{Request, Revision};
+use crate::protocol::{Capabilities, Request, Revision};
 
 /// Travels beside a request, and not on the wire, so that a test's client can answer by key.
 #[derive(Clone)]
 #[cfg_attr(not(feature = "testing"), expect(dead_code))]
 pub(crate) struct QuestionKey(pub String);
 
+/// The modes that the client of this call has declared.
+pub(super) fn capabilities(context: &RequestContext<RoleServer>) -> Capabilities {
+    // rmcp's own accessor parses or copies all capabilities, on every call.
+    if let Some(declared) = context.meta.get("io.modelcontextprotocol/clientCapabilities") {
+        return declared.into();
+    }
+    let info = context.peer.peer_info();
+    let modes = info.as_ref().and_then(|info| info.capabilities.elicitation.as_ref());
+    modes.map(|modes| Capabilities::declared(modes.form.is_some(), modes.url.is_some())).unwrap_or_default()
+}
+
 pub(super) struct RmcpClient {
     peer: Peer<RoleServer>,
-    cancelled: CancellationToken,
     progress_token: Option<ProgressToken>,
-    progress: AtomicU32,
 }
 
 impl RmcpClient {
     pub(super) fn new(context: &RequestContext<RoleServer>) -> Self {
-        Self {
-            peer: context.peer.clone(),
-            cancelled: context.ct.clone(),
-            progress_token: context.meta.get_progress_token(),
-            progress: AtomicU32::new(1),
-        }
+        Self { peer: context.peer.clone(), progress_token: context.meta.get_progress_token() }
     }
 }
 
 impl Client for RmcpClient {
-    fn cancelled(&self) -> BoxFuture<'_, ()> {
-        Box::pin(self.cancelled.cancelled())
-    }
-
-    fn is_cancelled(&self) -> bool {
-        self.cancelled.is_cancelled()
-    }
-
     fn request<'a>(
         &'a self,
         key: &'a str,
         request: &'a Request<()>,
-        revision: Revision,
-    ) -> BoxFuture<'a, Result<String, NoResult>> {
+    ) -> BoxFuture<'a, Result<Value, NoResult>> {
         Box::pin(async move {
-            let mut request = to_request(request, revision).map_err(|_| NoResult::Refused)?;
+            // The dialog has shaped the form for this client, whatever its revision.
+            let mut request = to_request(request, Revision::V2025_11_25).map_err(|_| NoResult::Refused)?;
             request.extensions.insert(QuestionKey(key.to_owned()));
             let sent =
                 self.peer.send_cancellable_request(request.into(), PeerRequestOptions::no_options()).await;
@@ -59,7 +52,7 @@ impl Client for RmcpClient {
             let result = (&mut open.0.insert(sent.map_err(|_| NoResult::Closed)?).rx).await;
             open.0 = None;
             match result {
-                Ok(Ok(result)) => Ok(serde_json::to_string(&result).unwrap_or_default()),
+                Ok(Ok(result)) => Ok(serde_json::to_value(&result).unwrap_or_default()),
                 Ok(Err(
                     ServiceError::TransportClosed
                     | ServiceError::TransportSend(_)
@@ -83,15 +76,22 @@ impl Client for RmcpClient {
         })
     }
 
-    fn progress(&self) -> BoxFuture<'_, ()> {
+    fn takes_progress(&self) -> bool {
+        self.progress_token.is_some()
+    }
+
+    fn progress(&self, done: f64, total: Option<f64>, message: String) -> BoxFuture<'_, ()> {
         Box::pin(async move {
             if let Some(token) = self.progress_token.clone() {
-                // Progress must rise. These steps stay below whatever the handler reports of its work afterwards.
-                let step = f64::from(self.progress.fetch_add(1, Ordering::Relaxed)) / 1e6;
-                let progress = ProgressNotificationParam::new(token, step);
-                drop(self.peer.notify_progress(progress.with_message("Waiting for the person")).await);
+                let mut progress = ProgressNotificationParam::new(token, done).with_message(message);
+                progress.total = total;
+                drop(self.peer.notify_progress(progress).await);
             }
         })
+    }
+
+    fn is_gone(&self) -> bool {
+        self.peer.is_transport_closed()
     }
 }
 

@@ -4,10 +4,16 @@
 
 mod client;
 mod errors;
+mod forward;
 mod request;
-mod routes;
+mod response;
 mod schema;
+mod sessions;
+mod wrap;
 
 #[cfg(feature = "testing")]
-pub(crate) use client::QuestionKey;
+pub(crate) use {client::QuestionKey, response::CALL_AGAIN};
+
 pub use request::to_request;
+pub use sessions::BoundSessions;
+pub use wrap::Wrapped;

@@ -101,6 +101,13 @@ impl Staging {
         Arc::clone(kept).downcast().unwrap_or_default()
     }
 
+    /// The clock alone, which does not keep this staging alive.
+    #[cfg(feature = "dialog")]
+    pub(crate) fn clock(&self) -> impl Fn() -> u64 + use<> {
+        let shared = Arc::clone(&self.owner.shared);
+        move || shared.now()
+    }
+
     #[cfg(feature = "dialog")]
     pub(crate) fn limits(&self) -> &super::Limits {
         &self.owner.shared.limits

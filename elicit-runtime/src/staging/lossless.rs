@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer, ser};
 
 use super::FieldsError;
 
-pub(super) fn check<T: Serialize + ?Sized>(value: &T) -> Result<(), FieldsError> {
+pub(crate) fn check<T: Serialize + ?Sized>(value: &T) -> Result<(), FieldsError> {
     value.serialize(Walk).map(drop).map_err(|stop| stop.0)
 }
 

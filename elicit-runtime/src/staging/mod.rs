@@ -7,7 +7,7 @@ mod fields;
 mod handle;
 mod ids;
 mod lifecycle;
-mod lossless;
+pub(crate) mod lossless;
 mod memory;
 #[cfg(feature = "dialog")]
 mod notes;

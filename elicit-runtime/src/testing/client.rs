@@ -1,60 +1,45 @@
 //! A client that answers from a script.
 
-use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
 use std::sync::Arc;
 
 use rmcp::ServerHandler;
 use serde_json::{Map, Value, json};
 
+use super::person::{Choice, Script};
+use super::rehearsal::Rehearsal;
 use super::session::Session;
+use super::way::{ClientKind, Way};
 use crate::dialog::Dialogs;
 use crate::protocol::Revision;
-use crate::staging::Principal;
+use crate::rmcp::CALL_AGAIN;
+use crate::staging::{Kind, Principal};
 
-/// Calls a server's handlers with no transport, and answers their questions by key.
+/// Calls a wrapped server's handlers with no transport, and answers their questions by key.
 ///
+/// It plays the client, the person in the client and on the pages, and the model that is told to call again.
 /// Several replies under one key serve its attempts in turn. A call panics on a question that has none left,
 /// and dropping the client panics on a reply that was never asked for.
 #[must_use]
 pub struct Client<S> {
     server: Arc<S>,
     revision: Revision,
+    rehearsal: Rehearsal,
+    kind: ClientKind,
     capabilities: Value,
     http: Option<http::request::Parts>,
     person: Option<(Dialogs, Principal)>,
     script: Script,
 }
 
-#[derive(Default)]
-struct Script(BTreeMap<String, VecDeque<Reply>>);
-
-/// Otherwise a test would still pass after its handler had lost a confirmation.
-impl Drop for Script {
-    fn drop(&mut self) {
-        let unused =
-            self.0.iter().find(|(_, replies)| !replies.is_empty()).filter(|_| !std::thread::panicking());
-        assert!(
-            unused.is_none(),
-            "the script's reply for `{}` was never asked for",
-            unused.map_or("", |(key, _)| key)
-        );
-    }
-}
-
-enum Reply {
-    Result(Value),
-    Approve,
-    Deny,
-    Submit(Value),
-}
-
 /// What a call asked, and how it ended.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Transcript {
-    /// Each question's key and `params`, in the order sent.
+    /// Each question's key and `params`, in the order sent. An approval also has the `fields` that its page shows.
     pub questions: Vec<(String, Value)>,
+    /// How often the model called: once, and once more each time that it was told to.
+    pub calls: usize,
     /// The call's JSON-RPC `result`, or its `error`.
     pub result: Result<Value, Value>,
 }
@@ -74,17 +59,24 @@ impl Transcript {
 }
 
 impl<S: ServerHandler> Client<S> {
-    /// A client of this revision that declares forms and links.
-    pub fn new(server: S, revision: Revision) -> Self {
-        let capabilities = json!({ "elicitation": { "form": {}, "url": {} } });
+    /// A client that shows forms and links. `way` is a [`Revision`], or one of [`Way::all`].
+    pub fn new(server: S, way: impl Into<Way>) -> Self {
+        let (Way { revision, restarted }, kind) = (way.into(), ClientKind::FormsAndLinks);
         Self {
             server: Arc::new(server),
             revision,
-            capabilities,
+            rehearsal: Rehearsal::new(restarted),
+            kind,
+            capabilities: kind.capabilities(),
             http: None,
             person: None,
             script: Script::default(),
         }
+    }
+
+    /// Plays another kind of client. The script stays the same: what the client cannot show is answered on a page.
+    pub fn kind(self, kind: ClientKind) -> Self {
+        Self { kind, capabilities: kind.capabilities(), ..self }
     }
 
     /// Declares these `ClientCapabilities` instead.
@@ -97,15 +89,14 @@ impl<S: ServerHandler> Client<S> {
         Self { http: Some(request.into_parts().0), ..self }
     }
 
-    /// Says who visits the pages of these dialogs, for [`approve`](Self::approve), [`deny`](Self::deny) and
-    /// [`submit`](Self::submit).
+    /// Says who visits the pages of these dialogs, which is otherwise the caller.
     pub fn person(self, dialogs: &Dialogs, principal: Principal) -> Self {
         Self { person: Some((dialogs.clone(), principal)), ..self }
     }
 
     /// Accepts a form with this content.
     pub fn accept(self, key: &str, content: Value) -> Self {
-        self.reply(key, Reply::Result(Value::from_iter([("action", "accept".into()), ("content", content)])))
+        self.reply(key, Choice::Accept(content))
     }
 
     /// Says yes to a confirmation.
@@ -115,31 +106,36 @@ impl<S: ServerHandler> Client<S> {
 
     /// Declines a form, a confirmation or a link.
     pub fn decline(self, key: &str) -> Self {
-        self.reply(key, Reply::Result(json!({ "action": "decline" })))
+        self.reply(key, Choice::Decline)
     }
 
     /// Dismisses a form, a confirmation or a link.
     pub fn cancel(self, key: &str) -> Self {
-        self.reply(key, Reply::Result(json!({ "action": "cancel" })))
+        self.reply(key, Choice::Cancel)
     }
 
     /// Opens a link, and approves.
     pub fn approve(self, key: &str) -> Self {
-        self.reply(key, Reply::Approve)
+        self.reply(key, Choice::Approve)
     }
 
     /// Opens a link, and denies.
     pub fn deny(self, key: &str) -> Self {
-        self.reply(key, Reply::Deny)
+        self.deny_because(key, "")
+    }
+
+    /// Opens a link, and denies with a reason.
+    pub fn deny_because(self, key: &str, reason: &str) -> Self {
+        self.reply(key, Choice::Deny(reason.to_owned()))
     }
 
     /// Opens a link, and fills its page form in with this content.
     pub fn submit(self, key: &str, content: Value) -> Self {
-        self.reply(key, Reply::Submit(content))
+        self.reply(key, Choice::Submit(content))
     }
 
-    fn reply(mut self, key: &str, reply: Reply) -> Self {
-        self.script.0.entry(key.to_owned()).or_default().push_back(reply);
+    fn reply(mut self, key: &str, choice: Choice) -> Self {
+        self.script.push(key, choice);
         self
     }
 
@@ -171,53 +167,102 @@ impl<S: ServerHandler> Client<S> {
             });
         }
 
-        let (mut questions, mut id) = (Vec::new(), 1);
-        session.send(json!({ "id": id, "method": method, "params": params }), self.http.as_ref());
+        let (mut questions, mut calls, mut id) = (Vec::new(), 1, 0);
+        let mut next = Some(params.clone());
         loop {
+            if let Some(params) = next.take() {
+                id += 1;
+                session.call(
+                    json!({ "id": id, "method": method, "params": params }),
+                    self.http.as_ref(),
+                    &self.rehearsal,
+                );
+            }
             let (mut message, key) = session.receive().await;
-            if message["method"] == "elicitation/create" {
+            let call_again =
+                message["result"]["_meta"].get(CALL_AGAIN).or(message["error"]["data"].get(CALL_AGAIN));
+            if let Some(links) = call_again.and_then(Value::as_object) {
+                for (key, url) in links {
+                    // A link is given again for as long as it waits.
+                    if !questions.iter().any(|(_, asked): &(_, Value)| asked["url"] == *url) {
+                        self.answer(key, json!({ "url": url }), &mut questions).await;
+                    }
+                }
+                (next, calls) = (Some(params.clone()), calls + 1);
+            } else if message["method"] == "elicitation/create" {
                 let result =
-                    self.answer(key.unwrap_or_default(), message["params"].take(), &mut questions).await;
-                session.send(json!({ "id": message["id"], "result": result }), None);
+                    self.answer(&key.unwrap_or_default(), message["params"].take(), &mut questions).await;
+                session.answer(json!({ "id": message["id"], "result": result }));
             } else if message["result"]["resultType"] == "input_required" {
                 let mut responses = Map::new();
                 for (key, request) in message["result"]["inputRequests"].as_object().into_iter().flatten() {
                     responses.insert(
                         key.clone(),
-                        self.answer(key.clone(), request["params"].clone(), &mut questions).await,
+                        self.answer(key, request["params"].clone(), &mut questions).await,
                     );
                 }
-                (params["inputResponses"], params["requestState"]) =
+                let retry = next.insert(params.clone());
+                (retry["inputResponses"], retry["requestState"]) =
                     (responses.into(), message["result"]["requestState"].take());
-                id += 1;
-                session.send(json!({ "id": id, "method": method, "params": params }), self.http.as_ref());
             } else if message.get("method").is_none() {
                 let result = message.get("result").cloned().ok_or_else(|| message["error"].take());
-                return Transcript { questions, result };
+                return Transcript { questions, calls, result };
             }
         }
     }
 
-    async fn answer(&mut self, key: String, params: Value, questions: &mut Vec<(String, Value)>) -> Value {
-        let reply = self.script.0.get_mut(&key).and_then(VecDeque::pop_front);
-        let reply = reply.unwrap_or_else(|| {
-            panic!("the script has no reply left for `{key}`, which asks {}", params["message"])
-        });
-        let record =
-            params["url"].as_str().and_then(|url| url.rsplit('/').next()).unwrap_or_default().to_owned();
-        questions.push((key, params));
-        let visited = match (reply, &self.person) {
-            (Reply::Result(result), _) => return result,
-            (_, None) => panic!("call `Client::person` to say who visits the page"),
-            (Reply::Approve, Some((dialogs, person))) => dialogs.store().approve(&record, person).await,
-            (Reply::Deny, Some((dialogs, person))) => dialogs.store().deny(&record, person).await,
-            (Reply::Submit(content), Some((dialogs, person))) => {
-                dialogs.submit(&record, person, &content.to_string()).await
+    /// Gives the client's result for a question. One with no `mode` is a link in a result.
+    async fn answer(
+        &mut self,
+        sent_as: &str,
+        mut question: Value,
+        questions: &mut Vec<(String, Value)>,
+    ) -> Value {
+        let key = self.script.key(sent_as);
+        let result = match question["url"].as_str().and_then(|url| url.rsplit('/').next()).map(str::to_owned)
+        {
+            Some(record) => self.follow(key, &record, &mut question).await,
+            None if self.kind == ClientKind::Terminal
+                && is_hard_to_draw(&question)
+                && self.script.accepts_next(key) =>
+            {
+                json!({ "action": "accept", "content": {} })
             }
+            None => self.script.next(key, &question).in_a_form(key),
         };
-        visited.expect("the person can decide on the page");
-        json!({ "action": "accept" })
+        questions.push((key.to_owned(), question));
+        result
     }
+
+    async fn follow(&mut self, key: &str, record: &str, question: &mut Value) -> Value {
+        let visitor = self
+            .person
+            .clone()
+            .or_else(|| self.rehearsal.caller())
+            .expect("call `Client::person` to say who visits the page");
+        let shown =
+            visitor.0.store().resolve(record, &visitor.1).await.expect("the person can open the page");
+        if question.get("message").is_none() {
+            question["message"] = shown.action.into();
+        }
+        if shown.kind == Kind::Approval {
+            question["fields"] = shown.fields.parse().unwrap_or_default();
+        }
+        match self.script.next(key, question) {
+            refusal @ (Choice::Decline | Choice::Cancel) if question.get("mode").is_some() => {
+                refusal.in_a_form(key)
+            }
+            choice => {
+                choice.on_a_page(record, shown.kind, &visitor).await;
+                json!({ "action": "accept" })
+            }
+        }
+    }
+}
+
+fn is_hard_to_draw(question: &Value) -> bool {
+    let mut fields = question["requestedSchema"]["properties"].as_object().into_iter().flat_map(Map::values);
+    fields.any(|field| matches!(field["type"].as_str(), Some("number" | "integer" | "array")))
 }
 
 impl<S> fmt::Debug for Client<S> {

@@ -5,8 +5,19 @@
 #[cfg(feature = "rmcp")]
 mod client;
 #[cfg(feature = "rmcp")]
+mod person;
+#[cfg(feature = "rmcp")]
+mod rehearsal;
+#[cfg(feature = "rmcp")]
 mod session;
 pub mod store;
+#[cfg(feature = "rmcp")]
+mod way;
 
 #[cfg(feature = "rmcp")]
-pub use client::{Client, Transcript};
+pub(crate) use rehearsal::Rehearsal;
+#[cfg(feature = "rmcp")]
+pub use {
+    client::{Client, Transcript},
+    way::{ClientKind, Way},
+};

@@ -10,6 +10,7 @@ use rmcp::{RoleServer, ServerHandler};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
+use super::rehearsal::Rehearsal;
 use crate::rmcp::QuestionKey;
 
 pub(super) struct Session<S: ServerHandler> {
@@ -27,13 +28,18 @@ impl<S: ServerHandler> Session<S> {
         Self { to_server, from_server, _running: running }
     }
 
-    pub(super) fn send(&self, mut message: Value, http: Option<&http::request::Parts>) {
-        message["jsonrpc"] = "2.0".into();
-        let mut message = serde_json::from_value(message).expect("the message is JSON-RPC");
-        if let (JsonRpcMessage::Request(request), Some(http)) = (&mut message, http) {
-            GetExtensions::extensions_mut(&mut request.request).insert(http.clone());
+    pub(super) fn call(&self, message: Value, http: Option<&http::request::Parts>, rehearsal: &Rehearsal) {
+        let mut message = parse(message);
+        if let JsonRpcMessage::Request(request) = &mut message {
+            let extensions = GetExtensions::extensions_mut(&mut request.request);
+            extensions.insert(rehearsal.clone());
+            http.map(|http| extensions.insert(http.clone()));
         }
         self.to_server.send(message).expect("the server is running");
+    }
+
+    pub(super) fn answer(&self, message: Value) {
+        self.to_server.send(parse(message)).expect("the server is running");
     }
 
     /// The next message as rmcp serializes it, and its key if it is a question.
@@ -47,6 +53,11 @@ impl<S: ServerHandler> Session<S> {
         };
         (json!(message), key)
     }
+}
+
+fn parse(mut message: Value) -> ClientJsonRpcMessage {
+    message["jsonrpc"] = "2.0".into();
+    serde_json::from_value(message).expect("the message is JSON-RPC")
 }
 
 struct Channels {

@@ -86,7 +86,10 @@ pub async fn check(store: impl Store) {
 /// If their ids are the same, or cannot be had.
 pub async fn check_apart(one: impl Store, other: impl Store) {
     let ids = (one.id().await, other.id().await);
-    assert!(matches!(ids, (Ok(one), Ok(other)) if one != other), "separate stores need separate ids: {ids:?}");
+    assert!(
+        matches!(ids, (Ok(one), Ok(other)) if one != other),
+        "separate stores need separate ids: {ids:?}"
+    );
 }
 
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;

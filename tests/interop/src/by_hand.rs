@@ -1,4 +1,4 @@
-//! Sampling and roots are no questions for a person. These plain rmcp handlers share the wrapped router.
+//! Sampling and roots are no questions for a person. These plain rmcp handlers share the wrapped server.
 
 use elicit_runtime::Halt;
 use elicit_runtime::protocol::Revision;

@@ -1,9 +1,7 @@
 //! The conformance suite's fixtures that `Ask` can serve. The suite fixes their names, keys and values.
 #![expect(dead_code, reason = "answers are only printed")]
 
-use elicit_runtime::{Ask, Dialogs, Elicit, Form, Halt};
-use rmcp::handler::server::router::prompt::PromptRouter;
-use rmcp::handler::server::tool::ToolRouter;
+use elicit_runtime::{Ask, Elicit, Form, Halt};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{PromptMessage, Role};
 use rmcp::{
@@ -65,20 +63,10 @@ struct Topic {
     context: String,
 }
 
-pub(crate) struct Conformance {
-    tools: ToolRouter<Self>,
-    prompts: PromptRouter<Self>,
-}
+pub(crate) struct Conformance;
 
 #[tool_router]
 impl Conformance {
-    pub(crate) fn new(dialogs: &Dialogs) -> Self {
-        Self {
-            tools: dialogs.tools(Self::tool_router() + Self::by_hand()),
-            prompts: dialogs.prompts(Self::prompt_router()),
-        }
-    }
-
     /// Asks with the caller's message
     #[tool]
     async fn test_elicitation(ask: Ask, Parameters(call): Parameters<Message>) -> Result<String, Halt> {
@@ -146,6 +134,6 @@ impl Conformance {
     }
 }
 
-#[tool_handler(router = self.tools, name = "conformance")]
-#[prompt_handler(router = self.prompts)]
+#[tool_handler(router = (Self::tool_router() + Self::by_hand()), name = "conformance")]
+#[prompt_handler]
 impl ServerHandler for Conformance {}

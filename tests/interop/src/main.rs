@@ -32,10 +32,10 @@ async fn main() -> anyhow::Result<()> {
         .stylesheet("/theme.css");
 
     let app = Router::new()
-        .nest_service("/mcp", mcp(conformance::Conformance::new(&Dialogs::anonymous())))
+        .nest_service("/mcp", mcp(Dialogs::anonymous().wrap(conformance::Conformance)))
         .nest_service("/stateless", mcp(stateless::Stateless))
-        .nest_service("/booking", mcp(elicit_examples::Server::new(&Dialogs::anonymous())))
-        .nest_service("/showcase", mcp(showcase::Showcase::new(&known)))
+        .nest_service("/booking", mcp(Dialogs::anonymous().wrap(elicit_examples::Server)))
+        .nest_service("/showcase", known.bind_sessions(mcp(known.wrap(showcase::Showcase))))
         .nest("/a/b", pages.router()?)
         .route("/logo.svg", get(([(CONTENT_TYPE, "image/svg+xml")], include_str!("../assets/logo.svg"))))
         .route("/theme.css", get(([(CONTENT_TYPE, "text/css")], include_str!("../assets/theme.css"))));

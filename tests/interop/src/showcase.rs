@@ -1,10 +1,9 @@
 //! The most that a page must show: a form with every kind of field, and an approval of anything at all.
 
 use elicit_runtime::form::Objection;
-use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
+use elicit_runtime::{Ask, Elicit, Halt};
 use jiff::Timestamp;
 use jiff::civil::Date;
-use rmcp::handler::server::tool::ToolRouter;
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::JsonObject;
 use rmcp::{ServerHandler, schemars, tool, tool_handler, tool_router};
@@ -79,16 +78,10 @@ struct Approval {
     fields: JsonObject,
 }
 
-pub(crate) struct Showcase {
-    tools: ToolRouter<Self>,
-}
+pub(crate) struct Showcase;
 
 #[tool_router]
 impl Showcase {
-    pub(crate) fn new(dialogs: &Dialogs) -> Self {
-        Self { tools: dialogs.tools(Self::tool_router()) }
-    }
-
     /// Gives back the fields, once they are approved
     #[tool]
     async fn approve(ask: Ask, Parameters(approval): Parameters<Approval>) -> Result<String, Halt> {
@@ -128,5 +121,5 @@ impl Showcase {
     }
 }
 
-#[tool_handler(router = self.tools, name = "showcase")]
+#[tool_handler(name = "showcase")]
 impl ServerHandler for Showcase {}

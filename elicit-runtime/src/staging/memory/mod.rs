@@ -105,7 +105,9 @@ impl Store for MemoryStore {
     fn sweep<'a>(&'a self, scope: Scope<'a>, batch: usize) -> Reply<'a, usize> {
         self.within(scope, |Namespace { records, nonces, notes, shares }| {
             let now_ms = scope.now_ms;
-            Ok(records.sweep(shares, now_ms, batch) + nonces.sweep(now_ms, batch) + notes.sweep(shares, now_ms, batch))
+            Ok(records.sweep(shares, now_ms, batch)
+                + nonces.sweep(now_ms, batch)
+                + notes.sweep(shares, now_ms, batch))
         })
     }
 }

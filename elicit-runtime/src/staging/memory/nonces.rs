@@ -12,7 +12,13 @@ pub(super) struct Nonces {
 }
 
 impl Nonces {
-    pub(super) fn claim(&mut self, nonce: Nonce, caller: Caller, until_ms: u64, limit: usize) -> Result<(), StoreError> {
+    pub(super) fn claim(
+        &mut self,
+        nonce: Nonce,
+        caller: Caller,
+        until_ms: u64,
+        limit: usize,
+    ) -> Result<(), StoreError> {
         let queue = &mut self.queues[caller as usize];
         if queue.len() >= limit && !self.held.contains(&nonce) {
             return Err(StoreError::Full);

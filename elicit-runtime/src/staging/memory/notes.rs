@@ -18,11 +18,18 @@ impl Notes {
 
     pub(super) fn under(&self, topic: Digest, now_ms: u64) -> Vec<(Digest, Note)> {
         let keys = self.by_topic.range((topic, Digest::from([0; 32]))..=(topic, Digest::from([u8::MAX; 32])));
-        let live = |&(_, key)| self.get(key).filter(|note| note.is_live(now_ms)).map(|note| (key, note.clone()));
+        let live =
+            |&(_, key)| self.get(key).filter(|note| note.is_live(now_ms)).map(|note| (key, note.clone()));
         keys.filter_map(live).collect()
     }
 
-    pub(super) fn write(&mut self, shares: &mut Shares, scope: Scope<'_>, key: Digest, note: &Note) -> Result<(), StoreError> {
+    pub(super) fn write(
+        &mut self,
+        shares: &mut Shares,
+        scope: Scope<'_>,
+        key: Digest,
+        note: &Note,
+    ) -> Result<(), StoreError> {
         let held = self.get(key);
         if !note.follows(held) {
             return Err(StoreError::Duplicate);

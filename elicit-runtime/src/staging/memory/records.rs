@@ -18,11 +18,18 @@ impl Records {
         self.by_key.get(&key).map(Box::as_ref)
     }
 
-    pub(super) fn insert(&mut self, shares: &mut Shares, scope: Scope<'_>, key: Digest, record: &Record) -> Result<(), StoreError> {
+    pub(super) fn insert(
+        &mut self,
+        shares: &mut Shares,
+        scope: Scope<'_>,
+        key: Digest,
+        record: &Record,
+    ) -> Result<(), StoreError> {
         if self.by_key.contains_key(&key) {
             return Err(StoreError::Duplicate);
         }
-        if self.is_at_quota(scope, record.principal) || !shares.fits(scope, record.principal, record.weight()) {
+        if self.is_at_quota(scope, record.principal) || !shares.fits(scope, record.principal, record.weight())
+        {
             return Err(StoreError::Quota);
         }
         if self.by_key.len() >= scope.limits.records || !self.fits(scope, record.bytes()) {
@@ -95,4 +102,3 @@ impl Records {
         Some(record)
     }
 }
-

@@ -66,7 +66,9 @@ impl<DB: Dialect> Store for SqlStore<DB> {
                 record.fields.as_str().into(),
                 record.expires_at_ms.into(),
             ];
-            Call::new(self, scope).write_or_explain(DB::SQL.insert, &params, DB::SQL.why_not_inserted, 8).await
+            Call::new(self, scope)
+                .write_or_explain(DB::SQL.insert, &params, DB::SQL.why_not_inserted, 8)
+                .await
         })
     }
 
@@ -232,7 +234,13 @@ impl<'a, DB: Dialect> Call<'a, DB> {
     }
 
     /// Runs a write that should change a row. If it does not, `why` gets the first `why_params` of its parameters.
-    async fn write_or_explain(&self, sql: &'static str, params: &[Param<'_>], why: &'static str, why_params: usize) -> Result<(), StoreError> {
+    async fn write_or_explain(
+        &self,
+        sql: &'static str,
+        params: &[Param<'_>],
+        why: &'static str,
+        why_params: usize,
+    ) -> Result<(), StoreError> {
         for _ in 0..ATTEMPTS {
             if self.write(sql, params).await?.changed_a_row() {
                 return Ok(());

@@ -87,7 +87,8 @@ impl Dialect for Postgres {
         "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(x'656c69636974'::bigint)";
     const FIND_META: &'static str = "SELECT 1 FROM pg_catalog.pg_tables
         WHERE tablename = 'elicit_meta' AND schemaname = ANY (current_schemas(false))";
-    const MIGRATIONS: &'static [&'static str] = &[include_str!("schema/postgres-1.sql"), include_str!("schema/postgres-2.sql")];
+    const MIGRATIONS: &'static [&'static str] =
+        &[include_str!("schema/postgres-1.sql"), include_str!("schema/postgres-2.sql")];
     const WRITERS: usize = Semaphore::MAX_PERMITS;
 
     fn rows_changed(result: &Self::QueryResult) -> u64 {

@@ -70,7 +70,8 @@ impl Dialect for Sqlite {
     const SQL: Statements = statements!();
     const BEGIN_MIGRATION: &'static str = "BEGIN IMMEDIATE";
     const FIND_META: &'static str = "SELECT 1 FROM sqlite_schema WHERE name = 'elicit_meta'";
-    const MIGRATIONS: &'static [&'static str] = &[include_str!("schema/sqlite-1.sql"), include_str!("schema/sqlite-2.sql")];
+    const MIGRATIONS: &'static [&'static str] =
+        &[include_str!("schema/sqlite-1.sql"), include_str!("schema/sqlite-2.sql")];
     /// SQLite has one writer. A queue here is fair and holds no connection; its busy handler sleeps.
     const WRITERS: usize = 1;
 

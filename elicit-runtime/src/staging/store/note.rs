@@ -31,7 +31,9 @@ impl Note {
 
     /// Whether this note is the next version of what a store holds under its key.
     pub fn follows(&self, held: Option<&Self>) -> bool {
-        held.map_or(self.version == 1, |held| held.principal == self.principal && held.version + 1 == self.version)
+        held.map_or(self.version == 1, |held| {
+            held.principal == self.principal && held.version + 1 == self.version
+        })
     }
 }
 

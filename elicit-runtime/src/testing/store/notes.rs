@@ -90,7 +90,10 @@ pub(super) async fn one_of_a_hundred_writers_of_a_version_wins(rig: Rig) -> Outc
         })
         .await?;
         assert!(errors.iter().all(|error| matches!(error, StoreError::Duplicate)), "{errors:?}");
-        assert_eq!(rig.store.note(rig.staging.scope(), digest(1)).await?, Some(rig.note(version, &winner.to_string())));
+        assert_eq!(
+            rig.store.note(rig.staging.scope(), digest(1)).await?,
+            Some(rig.note(version, &winner.to_string()))
+        );
     }
     Ok(())
 }

@@ -1,7 +1,6 @@
 //! Two tools: one needs an approval, and one a secret. Each prints a line where its effect would be.
 
-use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
-use rmcp::handler::server::tool::ToolRouter;
+use elicit_runtime::{Ask, Elicit, Halt};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{ServerHandler, schemars, tool, tool_handler, tool_router};
 use secrecy::{ExposeSecret, SecretString};
@@ -34,16 +33,10 @@ struct Connection {
     read_only: bool,
 }
 
-pub(crate) struct Bank {
-    tools: ToolRouter<Self>,
-}
+pub(crate) struct Bank;
 
 #[tool_router]
 impl Bank {
-    pub(crate) fn new(dialogs: &Dialogs) -> Self {
-        Self { tools: dialogs.tools(Self::tool_router()) }
-    }
-
     /// Sends money, once the account holder has approved it
     #[tool]
     async fn transfer(&self, ask: Ask, Parameters(transfer): Parameters<Transfer>) -> Result<String, Halt> {
@@ -65,5 +58,5 @@ impl Bank {
     }
 }
 
-#[tool_handler(router = self.tools, name = "demo-bank")]
+#[tool_handler(name = "demo-bank")]
 impl ServerHandler for Bank {}

@@ -11,7 +11,6 @@ use axum::Router;
 use clap::Parser;
 use elicit_runtime::Dialogs;
 use elicit_runtime::pages::Pages;
-use elicit_runtime::seal::Keys;
 use elicit_runtime::staging::{Builder, PostgresStore, SqliteStore, Staging};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
@@ -55,20 +54,21 @@ async fn main() -> anyhow::Result<()> {
     let pages_at = args.pages_at.unwrap_or_else(|| format!("{address}/approve"));
 
     let staging = store(&args.database).await?.ttl(Duration::from_secs(args.ttl)).build()?;
-    let keys = args.keys.map_or_else(Keys::random, |keys| keys.parse())?;
-    let dialogs =
-        Dialogs::authenticated(demo_login::caller).staging(staging).keys(keys).pages_at(&pages_at)?;
+    let mut dialogs = Dialogs::authenticated(demo_login::caller).staging(staging).pages_at(&pages_at)?;
+    if let Some(keys) = args.keys {
+        dialogs = dialogs.keys(keys.parse()?);
+    }
     let pages = Pages::new(&dialogs, "/login", |request| async move { demo_login::visitor(&request) })
         .name("Demo Bank");
 
-    let bank = Arc::new(bank::Bank::new(&dialogs));
+    let bank = dialogs.wrap(bank::Bank);
     let mcp = StreamableHttpService::new(
-        move || Ok(Arc::clone(&bank)),
+        move || Ok(bank.clone()),
         Arc::<LocalSessionManager>::default(),
         StreamableHttpServerConfig::default(),
     );
     let app = Router::new()
-        .nest_service("/mcp", mcp)
+        .nest_service("/mcp", dialogs.bind_sessions(mcp))
         .nest("/approve", pages.router()?)
         .merge(demo_login::router(pages_at));
 

@@ -1,0 +1,262 @@
+//! How a handler lives between calls: suspended in this process, or restarted from a journal in the store.
+//!
+//! Both ways keep the same [`Turns`], and hand the client the same kind of state, which is only a handle.
+
+mod handle;
+mod registry;
+mod restarted;
+mod saved;
+mod suspended;
+mod turns;
+mod version_1;
+
+use std::collections::BTreeMap;
+use std::future::poll_fn;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::task::Poll;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use handle::Handle;
+use serde_json::Value;
+use tokio::time::Instant;
+
+use super::adapter::{Call, Offer, Outcome, Output};
+use super::ask::Ask;
+use super::delivery::{Arrival, Delivery, Line, Pause, Reach};
+use super::digest::{Digest, Hasher};
+use super::halt::Halt;
+use super::journal::Journal;
+use super::question::message::visible;
+use super::records::Fate;
+use super::run::{Driver, Ending, Run};
+use super::settings::Dialogs;
+use crate::protocol::WireError;
+use crate::seal;
+use crate::staging::Principal;
+
+/// A silent call ends before the 30 seconds of common proxies.
+const SILENT_HOLD: Duration = Duration::from_secs(25);
+
+/// A call that gets progress still ends before the 60 seconds of common clients.
+const HOLD: Duration = Duration::from_secs(45);
+
+/// Every call gets to look at the store.
+const LEAST_HOLD: Duration = Duration::from_millis(250);
+
+/// One error for every state that leads nowhere. A dialog that is gone looks like one that never was.
+const BAD_STATE: WireError = WireError::invalid_params(
+    "Invalid or expired requestState. If this request has been sent before, the call may have run: check its outcome before calling again",
+);
+const LOST: WireError = WireError::internal("The call was cut off. Send the same request again to go on");
+const PANICKED: WireError = WireError::internal(
+    "The handler panicked. It may have done part of its work: check before calling again",
+);
+
+type Reply<T> = Result<Outcome<T>, WireError>;
+
+/// One call, ready to run its handler.
+#[must_use]
+pub struct Serving {
+    dialogs: Dialogs,
+    principal: Option<Principal>,
+    /// What a dialog is bound to: the caller, the method, the target and the arguments.
+    binding: Digest,
+    /// The same, as format version 1 has it.
+    call: Digest,
+    /// The server, the method and the target.
+    tool: Digest,
+    weight: usize,
+    depth: u8,
+    callers: Result<Digest, WireError>,
+    /// Why this call cannot ask, if it cannot. That troubles only a handler that would.
+    refusal: Option<WireError>,
+    state: Option<String>,
+    responses: Option<BTreeMap<String, Value>>,
+    stray_responses: bool,
+    line: Arc<Line>,
+}
+
+impl Dialogs {
+    /// Prepares a call. It touches no store, and leaves a state that is not its own where it is.
+    pub fn serve(&self, call: Call<'_>) -> Serving {
+        let reach = Reach { revision: call.revision, capabilities: call.capabilities };
+        let depth = call.within.map_or(0, |outer| outer.depth.saturating_add(1));
+        let is_ours = |state: &mut String| {
+            state.starts_with(seal::PREFIX) && Handle::read(state).is_none_or(|handle| handle.depth == depth)
+        };
+        let state = call.state.take_if(|state| reach.has_rounds() && is_ours(state));
+
+        let identity = self.identify(call.http);
+        let known = identity.as_ref().ok().and_then(Option::as_ref);
+        let caller = |hasher: Hasher| {
+            let hasher = hasher.optional(known.map(|identity| identity.principal.digest().as_bytes()));
+            hasher.optional(known.and_then(|identity| identity.oauth_client.as_ref()))
+        };
+        let outer = call.within.map(|outer| outer.callers.clone()).transpose();
+        let callers = outer.and_then(|outer| {
+            identity.as_ref().map_err(Clone::clone)?;
+            Ok(caller(Hasher::new("elicit callers v1")).optional(outer).finish())
+        });
+        let hasher = caller(Hasher::new("elicit call v1"))
+            .bytes(call.method)
+            .bytes(call.target)
+            .object(call.arguments);
+        let (weight, digest) = (hasher.length(), hasher.finish());
+        // The instances of a fleet may be different programs.
+        let server = (!self.restarts()).then_some(call.server);
+        let binding =
+            Hasher::new("elicit call v2").bytes(digest).optional(callers.as_ref().ok()).optional(server);
+
+        let hold = self
+            .0
+            .hold
+            .unwrap_or(if call.client.takes_progress() { HOLD } else { SILENT_HOLD })
+            .max(LEAST_HOLD);
+        Serving {
+            dialogs: self.clone(),
+            principal: known.map(|identity| identity.principal.clone()),
+            binding: binding.bytes(self.0.salt.to_le_bytes()).finish(),
+            call: digest,
+            tool: if self.restarts() {
+                Hasher::new("").bytes(call.server).bytes(call.method).bytes(call.target).finish()
+            } else {
+                Digest::default()
+            },
+            weight,
+            depth,
+            refusal: callers.clone().err().or(call.state.as_ref().map(|_| BAD_STATE)),
+            callers,
+            stray_responses: state.is_none()
+                && call.responses.as_ref().is_some_and(|responses| !responses.is_empty()),
+            responses: state.as_ref().and_then(|_| call.responses.take()),
+            state,
+            line: Arc::new(Line {
+                client: call.client,
+                reach,
+                cancelled: call.cancelled,
+                knows_caller: known.is_some() || call.http.is_none(),
+                opened: Instant::now(),
+                hold,
+                hold_ends: OnceLock::new(),
+                progress: Mutex::default(),
+            }),
+        }
+    }
+}
+
+impl Serving {
+    /// Runs the handler, unless the call goes on with a dialog whose handler is suspended or has nothing new to read.
+    pub async fn run<T, F>(self, handler: impl FnOnce(Offer) -> F) -> Result<Outcome<T>, WireError>
+    where
+        T: Output,
+        F: Future<Output = T> + Send + 'static,
+    {
+        let handler = |offer| -> BoxFuture<'static, T> { Box::pin(handler(offer)) };
+        match (&self.state, &self.callers) {
+            (Some(_), Err(unknown)) => Err(refuse(&unknown.message)),
+            _ if self.dialogs.restarts() => Box::pin(self.restarted(handler)).await,
+            _ => self.suspended(handler).await,
+        }
+    }
+
+    fn may_join(&self) -> bool {
+        self.refusal.is_none() && self.line.knows_caller
+    }
+
+    fn new_run(&self, journal: Option<Journal>) -> Arc<Run> {
+        let resumes = journal.is_some();
+        let run = Run::new(self.dialogs.clone(), self.principal.clone(), journal);
+        {
+            let mut state = run.state();
+            (state.weight, state.stray_responses) = (self.weight, self.stray_responses);
+        }
+        self.attach(&run, resumes);
+        run
+    }
+
+    /// Makes this the call that is open, and gives the journal its responses.
+    fn attach(&self, run: &Run, resumes: bool) {
+        {
+            let mut state = run.state();
+            (state.line, state.reach) =
+                (Some(Arc::clone(&self.line)).filter(|_| !state.over), self.line.reach);
+        }
+        if resumes {
+            run.write(|journal| {
+                journal.expire(run.now());
+                journal.take_responses(self.responses.as_ref().unwrap_or(&BTreeMap::new()));
+            });
+        }
+    }
+
+    fn start<T>(&self, run: Arc<Run>, handler: impl FnOnce(Offer) -> BoxFuture<'static, T>) -> Driver<T> {
+        let ask = Ask { run: Arc::clone(&run), optional: false };
+        let offer =
+            Offer { ask, refusal: self.refusal.clone(), depth: self.depth, callers: self.callers.clone() };
+        Driver::new(run, handler(offer))
+    }
+
+    fn delivery<'a>(&'a self, run: &'a Run, arrival: Arrival) -> Delivery<'a> {
+        Delivery { run, line: &self.line, arrival }
+    }
+
+    /// Drives the handler within this call, until one of the two ends.
+    async fn attend<T>(&self, driver: &mut Driver<T>, arrival: Arrival) -> Result<Ending<T>, Pause> {
+        if self.line.cancelled.is_cancelled() && arrival == Arrival::First {
+            driver.run.cancel();
+        }
+        // Most calls ask nothing and wait for nothing.
+        if let Poll::Ready(ending) = poll_fn(|context| Poll::Ready(driver.poll(context))).await {
+            return Ok(ending);
+        }
+        let run = Arc::clone(&driver.run);
+        Box::pin(async {
+            tokio::select! {
+                biased;
+                ending = driver.finish() => Ok(ending),
+                pause = self.delivery(&run, arrival).until_pause() => Err(pause),
+            }
+        })
+        .await
+    }
+
+    /// Awaits something that is no business of the handler's, for as long as the call is open.
+    async fn meanwhile<T>(&self, work: impl Future<Output = T>) -> Result<T, WireError> {
+        tokio::select! {
+            biased;
+            () = self.line.cancelled.cancelled() => Err(LOST),
+            done = work => Ok(done),
+            never = self.line.keep_alive(|| Some("Working")) => match never {},
+        }
+    }
+}
+
+impl std::fmt::Debug for Serving {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Serving").field("revision", &self.line.reach.revision).finish_non_exhaustive()
+    }
+}
+
+fn refuse(reason: &dyn std::fmt::Display) -> WireError {
+    tracing::warn!(%reason, "requestState refused");
+    BAD_STATE
+}
+
+impl Run {
+    /// Ends the dialog, and gives what its call ends with. The journal is left with the chores of that.
+    fn conclude<T: Output>(&self, ending: Ending<T>) -> T {
+        let mut output = match ending {
+            Ending::Returned(output) => output,
+            Ending::Refused(stop) => T::halted(stop.into()),
+            Ending::Panicked(panic) if !self.state().asked => std::panic::resume_unwind(panic),
+            Ending::Panicked(_) => T::halted(Halt::from(PANICKED)),
+        };
+        let mut state = self.state();
+        if let Some(reason) = state.journal.reason.take().filter(|_| output.is_error()) {
+            output.remark(format!("The reason that the person gave, in their words: {:?}", visible(&reason)));
+        }
+        state.end(if output.is_error() { Fate::Failed } else { Fate::CarriedOut });
+        output
+    }
+}

@@ -1,0 +1,287 @@
+//! A handler that starts anew in each call, on any instance: load the journal, wait for something new to read,
+//! claim the dialog, run, and save.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+
+use super::handle::Handle;
+use super::saved::{NotSaved, Place, Resting, Saved};
+use super::turns::Turns;
+use super::{LOST, Reply, Serving, refuse};
+use crate::dialog::adapter::{Offer, Outcome, Output};
+use crate::dialog::chores::persist;
+use crate::dialog::delivery::{Arrival, OVER_QUOTA, Pause};
+use crate::dialog::halt::STORE_FAULT;
+use crate::dialog::journal::Stop;
+use crate::dialog::run::{Ending, Run};
+use crate::protocol::WireError;
+
+/// How often a call looks whether its twin has finished.
+const LOOK_EVERY: Duration = Duration::from_millis(50);
+
+const TRY_AGAIN: WireError =
+    WireError::internal("The server cannot reach its store. Nothing is lost: send the same request again");
+const STILL_RUNNING: WireError = WireError::internal(
+    "This request was already received, and its handler has not finished or its server has stopped. It may have run: send the same request again, or check its outcome",
+);
+const TOO_LARGE: &str = "The answers and steps of this call are too large together, so it was stopped.";
+
+/// A dialog that a call has been let into.
+struct Entered {
+    place: Place,
+    resting: Resting,
+    arrival: Arrival,
+}
+
+/// What a call that has been let in does next.
+enum Next<T> {
+    Reply(Reply<T>),
+    Run(Arc<Run>),
+    /// Another call has changed the dialog meanwhile.
+    Reload,
+}
+
+impl Serving {
+    pub(super) async fn restarted<T: Output>(
+        mut self,
+        handler: impl FnOnce(Offer) -> BoxFuture<'static, T>,
+    ) -> Reply<T> {
+        let handle = match &self.state {
+            Some(state) => Some(match Handle::read(state) {
+                Some(handle) => handle,
+                None => self.import_version_1(state).await?,
+            }),
+            None => None,
+        };
+        loop {
+            let entered = match handle {
+                Some(handle) => self.meanwhile(self.enter(handle)).await?.map(Some),
+                // A new dialog must not stand in for one that could not be looked for.
+                None => Ok(self.join().await.unwrap_or_else(|_| {
+                    self.refusal = Some(TRY_AGAIN);
+                    None
+                })),
+            };
+            let mut entered = match entered {
+                Ok(Some(entered)) => entered,
+                Ok(None) => return self.first_call(handler).await,
+                Err(reply) => return reply,
+            };
+            match self.wait_for_news(&mut entered).await {
+                Next::Reply(reply) => return reply,
+                Next::Run(run) => return self.run_again(run, entered, handler).await,
+                Next::Reload => {}
+            }
+        }
+    }
+
+    async fn enter<T: Output>(&self, handle: Handle) -> Result<Entered, Reply<T>> {
+        let mut place = self.place(&handle.dialog);
+        self.line.hold_ends();
+        loop {
+            match self.load(&mut place).await.map_err(|_| Err(TRY_AGAIN))? {
+                None => return Err(Err(refuse(&"the store has no such dialog for this caller and call"))),
+                Some(Saved::Running) if self.line.hold_is_over() => return Err(Err(STILL_RUNNING)),
+                Some(Saved::Running) => tokio::time::sleep(LOOK_EVERY).await,
+                Some(Saved::Resting(mut resting)) => {
+                    let arrival = resting.turns.enter(handle)?;
+                    return Ok(Entered { place, resting, arrival });
+                }
+            }
+        }
+    }
+
+    /// Looks for a dialog that this call may go on with. A tool that never asks is spared the store.
+    async fn join(&self) -> Result<Option<Entered>, NotSaved> {
+        let (store, asks) = (self.dialogs.store(), self.dialogs.registry().asks(&self.tool));
+        if !self.may_join() || asks == Some(false) {
+            return Ok(None);
+        }
+        let give_up = || asks.is_none() || self.line.hold_is_over();
+        let mut notes =
+            persist(|| store.notes(self.binding.into()), give_up).await.map_err(|_| NotSaved::Fault)?;
+        notes.sort_by_key(|(_, note)| note.expires_at_ms);
+        for (key, note) in notes {
+            let mut place = Place { key: *key.as_bytes(), version: note.version };
+            let Some(Saved::Resting(mut resting)) = self.dialogs.open_note(&place.key, &note) else {
+                continue;
+            };
+            if resting.joined_until_ms <= store.now() {
+                let arrival = resting.turns.join();
+                resting.joined_until_ms = 0;
+                match self.reserve(&mut place, &resting).await {
+                    Ok(()) => return Ok(Some(Entered { place, resting, arrival })),
+                    Err(NotSaved::Conflict) => {}
+                    Err(other) => return Err(other),
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Holds the call with no handler, until there is something for one to read.
+    async fn wait_for_news<T: Output>(&self, Entered { place, resting, arrival }: &mut Entered) -> Next<T> {
+        let reply = match resting.journal.clone() {
+            None => {
+                let reply = resting.turns.ending.as_ref().map_or(Err(LOST), super::turns::Kept::reply);
+                resting.turns.tell_ending();
+                reply
+            }
+            Some(journal) => {
+                let run = self.new_run(Some(journal));
+                run.state().stalled = true;
+                let pause = tokio::select! {
+                    biased;
+                    () = run.until(|state| state.journal.needs_a_run()) => None,
+                    pause = self.delivery(&run, *arrival).until_pause() => Some(pause),
+                };
+                match pause {
+                    None if self.line.cancelled.is_cancelled() => {
+                        resting.turns.pause(Pause::Lost, self.depth, run.has_been_on_a_page(), 0)
+                    }
+                    None => {
+                        return match self.claim(place, resting).await {
+                            Ok(()) => Next::Run(run),
+                            Err(NotSaved::Conflict) => Next::Reload,
+                            Err(_) => Next::Reply(Err(TRY_AGAIN)),
+                        };
+                    }
+                    Some(pause) => self.rest(&run, resting, pause),
+                }
+            }
+        };
+        match self.save(place, resting).await {
+            Ok(()) => Next::Reply(reply),
+            Err(NotSaved::Conflict) if !self.line.cancelled.is_cancelled() => Next::Reload,
+            Err(_) => Next::Reply(Err(TRY_AGAIN)),
+        }
+    }
+
+    async fn first_call<T: Output>(&self, handler: impl FnOnce(Offer) -> BoxFuture<'static, T>) -> Reply<T> {
+        let run = self.new_run(None);
+        let ended = self.drive(&run, Arrival::First, handler).await;
+        let asks = run.taken.load(Ordering::Relaxed);
+        // Arguments that do not parse end a call before it could take its `Ask`.
+        if asks || matches!(&ended, Ok(Ending::Returned(output)) if !output.is_error()) {
+            self.dialogs.registry().note_whether_it_asks(self.tool, asks);
+        }
+        match ended {
+            Ok(ending) => {
+                let output = run.conclude(ending);
+                run.do_chores().await;
+                Ok(Outcome::Done { output, asked: run.state().asked })
+            }
+            Err(pause) => {
+                let turns = Turns::new()?;
+                let (place, resting) =
+                    (self.place(&turns.dialog), Resting { journal: None, turns, joined_until_ms: 0 });
+                self.finish(&run, Entered { place, resting, arrival: Arrival::First }, Err(pause)).await
+            }
+        }
+    }
+
+    async fn run_again<T: Output>(
+        &self,
+        run: Arc<Run>,
+        entered: Entered,
+        handler: impl FnOnce(Offer) -> BoxFuture<'static, T>,
+    ) -> Reply<T> {
+        let refusal = run.state().journal.final_refusal().cloned();
+        let ended = match refusal {
+            Some(stop) => Ok(Ending::Refused(stop)),
+            None => self.drive(&run, entered.arrival, handler).await,
+        };
+        self.finish(&run, entered, ended).await
+    }
+
+    /// Runs the handler to its end, or until it waits on a question that this call cannot get answered.
+    async fn drive<T>(
+        &self,
+        run: &Arc<Run>,
+        arrival: Arrival,
+        handler: impl FnOnce(Offer) -> BoxFuture<'static, T>,
+    ) -> Result<Ending<T>, Pause> {
+        let mut driver = self.start(Arc::clone(run), handler);
+        let mut ended = self.attend(&mut driver, arrival).await;
+        if let Err(Pause::Lost) = ended {
+            ended = tokio::select! {
+                biased;
+                ending = driver.finish() => Ok(ending),
+                () = run.until(|state| state.stalled) => Err(Pause::Lost),
+            };
+        }
+        driver.park();
+        ended
+    }
+
+    /// Saves what a run has come to.
+    async fn finish<T: Output>(
+        &self,
+        run: &Run,
+        entered: Entered,
+        ended: Result<Ending<T>, Pause>,
+    ) -> Reply<T> {
+        let Entered { mut place, mut resting, arrival } = entered;
+        let ending = match ended {
+            Ok(ending) => ending,
+            Err(pause) => {
+                let before = resting.turns.clone();
+                let reply = self.rest(run, &mut resting, pause);
+                let stop = match self.save(&mut place, &resting).await {
+                    // With no state, only joining leads back to a dialog whose reply nobody hears.
+                    Ok(()) if arrival == Arrival::Join && self.line.cancelled.is_cancelled() => {
+                        resting.turns.joinable = true;
+                        let _logged = self.save(&mut place, &resting).await;
+                        Err(reply)
+                    }
+                    Ok(()) => Err(reply),
+                    Err(NotSaved::Fault) if arrival != Arrival::First => Err(Err(TRY_AGAIN)),
+                    Err(NotSaved::TooLarge) => Ok(Stop::Failed(TOO_LARGE.to_owned())),
+                    Err(NotSaved::OverQuota) => Ok(Stop::Failed(OVER_QUOTA.to_owned())),
+                    Err(NotSaved::Conflict) => Err(Err(STORE_FAULT)),
+                    Err(_) => Ok(Stop::StoreFault),
+                };
+                resting.turns = before;
+                match stop {
+                    Ok(stop) => Ending::Refused(stop),
+                    Err(reply) => {
+                        run.do_chores().await;
+                        return reply;
+                    }
+                }
+            }
+        };
+
+        let on_a_page = run.has_been_on_a_page();
+        let output = run.conclude(ending);
+        resting.journal = None;
+        resting.turns.end(&output, self.dialogs.0.budget.reply_bytes);
+        if self.line.cancelled.is_cancelled() {
+            resting.turns.joinable |= on_a_page;
+        } else {
+            resting.turns.tell_ending();
+        }
+        let saving = async {
+            if arrival != Arrival::First
+                && let Err(NotSaved::TooLarge | NotSaved::OverQuota) = self.save(&mut place, &resting).await
+            {
+                resting.turns.shed();
+                let _logged = self.save(&mut place, &resting).await;
+            }
+        };
+        tokio::join!(saving, run.do_chores());
+        Ok(Outcome::Done { output, asked: true })
+    }
+
+    fn rest<T: Output>(&self, run: &Run, resting: &mut Resting, pause: Pause) -> Reply<T> {
+        let mut state = run.state();
+        // Every instance must know the dialog by one id.
+        state.journal.id().map_err(|_| STORE_FAULT)?;
+        resting.journal = Some(state.journal.clone());
+        drop(state);
+        resting.turns.pause(pause, self.depth, run.has_been_on_a_page(), self.dialogs.0.budget.reply_bytes)
+    }
+}

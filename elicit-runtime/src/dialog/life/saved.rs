@@ -1,0 +1,172 @@
+//! A restarted dialog as one note in the store. In JSON, [`Saved`] is a stored format.
+//!
+//! A handler runs only after its call has replaced the note, version for version, so a dialog cannot fork.
+//! And a state is good only while its note exists, so no sweep or step of the clock can make a spent one good again.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::Serving;
+use super::handle::Secret;
+use super::turns::Turns;
+use crate::dialog::chores::persist;
+use crate::dialog::digest::{Digest, Hasher};
+use crate::dialog::journal::Journal;
+use crate::dialog::settings::Dialogs;
+use crate::seal;
+use crate::staging::store::Note;
+use crate::staging::{self, millis};
+
+/// How long a write may take once the hold is over.
+const PATIENCE: Duration = Duration::from_secs(4);
+
+/// How much longer than its hold a call that has joined keeps others out, should its process die.
+const JOIN_MARGIN: Duration = Duration::from_secs(15);
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Saved {
+    /// A handler is running, or was when its process died.
+    Running,
+    Resting(Resting),
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Resting {
+    /// `None` once the dialog has ended.
+    pub journal: Option<Journal>,
+    pub turns: Turns,
+    /// Until then a call has joined, unless it has left before.
+    pub joined_until_ms: u64,
+}
+
+/// A dialog's place in the store, and the version that this call has seen there.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub key: Digest,
+    pub version: u64,
+}
+
+pub(super) enum NotSaved {
+    /// Another call has written first.
+    Conflict,
+    TooLarge,
+    OverQuota,
+    /// The write may have happened, or may yet.
+    Fault,
+}
+
+impl Serving {
+    pub(super) fn place(&self, dialog: &Secret) -> Place {
+        Place { key: Hasher::new("elicit dialog v2").bytes(self.binding).bytes(dialog).finish(), version: 0 }
+    }
+
+    /// Reads a dialog, and waits an outage out for as long as the call may be held.
+    pub(super) async fn load(&self, place: &mut Place) -> Result<Option<Saved>, staging::Error> {
+        let key = place.key;
+        let note = persist(|| self.dialogs.store().note(key.into()), || self.line.hold_is_over()).await?;
+        place.version = note.as_ref().map_or(0, |note| note.version);
+        Ok(note.and_then(|note| self.dialogs.open_note(&key, &note)))
+    }
+
+    pub(super) async fn save(&self, place: &mut Place, resting: &Resting) -> Result<(), NotSaved> {
+        let note = self.resting_note(*place, resting)?;
+        self.write(place, note, None).await
+    }
+
+    /// Takes the dialog for one run.
+    pub(super) async fn claim(&self, place: &mut Place, resting: &Resting) -> Result<(), NotSaved> {
+        let deadline_ms = resting.journal.as_ref().map_or(0, |journal| journal.deadline_ms);
+        let note = self.note(*place, &Saved::Running, deadline_ms)?;
+        self.write(place, note, Some(resting)).await
+    }
+
+    /// Keeps other calls from joining while this one is held.
+    pub(super) async fn reserve(&self, place: &mut Place, resting: &Resting) -> Result<(), NotSaved> {
+        let joined_until_ms = self.dialogs.store().now().saturating_add(millis(self.line.hold + JOIN_MARGIN));
+        let note = self.resting_note(*place, &Resting { joined_until_ms, ..resting.clone() })?;
+        self.write(place, note, Some(resting)).await
+    }
+
+    fn resting_note(&self, place: Place, resting: &Resting) -> Result<Note, NotSaved> {
+        #[derive(Serialize)]
+        enum Borrowed<'a> {
+            Resting(&'a Resting),
+        }
+        // A link may be approved at its last second, and then lives for another TTL.
+        let ttl = millis(self.dialogs.store().ttl());
+        let waits_until_ms = resting.journal.as_ref().and_then(|journal| {
+            let ends = journal.unanswered().map(|(_, attempt)| {
+                attempt.expires_ms.saturating_add(attempt.link.as_ref().map_or(0, |_| ttl))
+            });
+            ends.max().map(|end| end.min(journal.deadline_ms))
+        });
+        let note = self.note(place, &Borrowed::Resting(resting), waits_until_ms.unwrap_or(0))?;
+        Ok(Note { topic: resting.turns.joinable.then(|| self.binding.into()), ..note })
+    }
+
+    /// The note outlives `until_ms` by the timeout, so that a call that is late can be told so.
+    fn note(&self, place: Place, saved: &impl Serialize, until_ms: u64) -> Result<Note, NotSaved> {
+        let body = self.dialogs.seal_note(&place.key, saved).map_err(|error| match error {
+            seal::Error::TooLarge => NotSaved::TooLarge,
+            _ => NotSaved::Fault,
+        })?;
+        Ok(Note {
+            // Anonymous callers have one share together.
+            principal: self.principal.as_ref().map_or([0; 32].into(), |principal| *principal.digest()),
+            topic: None,
+            version: place.version + 1,
+            body,
+            expires_at_ms: until_ms
+                .max(self.dialogs.store().now())
+                .saturating_add(millis(self.dialogs.0.timeout)),
+        })
+    }
+
+    /// A write that outlasts the call goes on in the background, and then `put_back` is written after it.
+    async fn write(&self, place: &mut Place, note: Note, put_back: Option<&Resting>) -> Result<(), NotSaved> {
+        let (dialogs, key, version) = (self.dialogs.clone(), place.key, note.version);
+        let mut writing = Box::pin(write_surely(dialogs.clone(), key, note));
+        let patience = self.line.hold_ends().max(tokio::time::Instant::now() + PATIENCE);
+        let written = tokio::select! {
+            biased;
+            written = tokio::time::timeout_at(patience, &mut writing) => written,
+            never = self.line.keep_alive(|| Some("Working")) => match never {},
+        };
+        match written {
+            Ok(Ok(true)) => {
+                place.version = version;
+                Ok(())
+            }
+            Ok(Ok(false)) => Err(NotSaved::Conflict),
+            Ok(Err(staging::Error::Quota)) => Err(NotSaved::OverQuota),
+            Ok(Err(_)) => Err(NotSaved::Fault),
+            Err(_) => {
+                let undo =
+                    put_back.and_then(|resting| self.resting_note(Place { key, version }, resting).ok());
+                tokio::spawn(async move {
+                    if let (Ok(true), Some(undo)) = (writing.await, undo) {
+                        let _logged = write_surely(dialogs, key, undo).await;
+                    }
+                });
+                Err(NotSaved::Fault)
+            }
+        }
+    }
+}
+
+/// Writes until it is known whether the note is in the store. A write whose reply was lost has still happened.
+async fn write_surely(dialogs: Dialogs, key: Digest, note: Note) -> Result<bool, staging::Error> {
+    let (store, mut tries) = (dialogs.store(), 0);
+    let has_expired = || !note.is_live(store.now());
+    let write = || {
+        tries += 1;
+        store.write_note(key.into(), note.clone())
+    };
+    if persist(write, has_expired).await? {
+        return Ok(true);
+    }
+    // No two bodies are alike, since each is sealed with a random nonce.
+    Ok(tries > 1
+        && persist(|| store.note(key.into()), has_expired).await?.is_some_and(|held| held.body == note.body))
+}

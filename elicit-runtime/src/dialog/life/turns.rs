@@ -1,0 +1,248 @@
+//! The calls of one dialog: whose turn it is, and the replies that are kept for a call that is sent again.
+//!
+//! In JSON, these types are part of a stored format.
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use subtle::ConstantTimeEq;
+
+use super::handle::{Handle, Secret};
+use super::{BAD_STATE, LOST, Reply, refuse};
+use crate::dialog::adapter::{CallAgain, Outcome, Output};
+use crate::dialog::delivery::{Arrival, Pause};
+use crate::dialog::halt::STORE_FAULT;
+use crate::form::Form;
+use crate::protocol::{Request, Revision, WireError};
+use crate::staging::random;
+
+const NOT_KEPT: WireError = WireError::invalid_params(
+    "This call has ended, and its result was too large to keep. It may have run: check its outcome before calling again",
+);
+const MOVED_ON: WireError = WireError::invalid_params(
+    "This requestState was already used, and its dialog has gone on in a later call",
+);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Turns {
+    #[serde(with = "hex")]
+    pub dialog: Secret,
+    /// The turns that have had their reply, oldest first.
+    past: Vec<Turn>,
+    /// The turn of the last state that was handed out, until it has its reply.
+    open: Option<Secret>,
+    /// How many replies with a state there have been since the last call that had none.
+    rounds: u32,
+    /// Whether a call with no state may go on with the dialog.
+    pub joinable: bool,
+    /// How the dialog ended, until a call has been told.
+    pub ending: Option<Kept>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Turn {
+    #[serde(with = "hex")]
+    secret: Secret,
+    reply: Kept,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) enum Kept {
+    Round { requests: Vec<(String, KeptRequest)>, state: String },
+    CallAgain(CallAgain),
+    Output(String),
+    TooLarge,
+    MovedOn,
+}
+
+impl Turns {
+    pub(super) fn new() -> Result<Self, WireError> {
+        Ok(Self::of(random().map_err(|_| STORE_FAULT)?, None, 0))
+    }
+
+    pub(super) fn of(dialog: Secret, open: Option<Secret>, rounds: u32) -> Self {
+        Self { dialog, past: Vec::new(), open, rounds, joinable: false, ending: None }
+    }
+
+    /// Lets a call with a state in. If its turn is over, this gives the reply that it had.
+    pub(super) fn enter<T: Output>(&mut self, handle: Handle) -> Result<Arrival, Reply<T>> {
+        let is_it = |secret: &Secret| bool::from(secret.ct_eq(&handle.turn));
+        if self.open.as_ref().is_some_and(is_it) {
+            self.joinable = false;
+            return Ok(Arrival::Retry(self.rounds + 1));
+        }
+        let turn = self.past.iter().rfind(|turn| is_it(&turn.secret));
+        Err(turn.map_or_else(|| Err(refuse(&"the dialog has no such turn")), |turn| turn.reply.reply()))
+    }
+
+    /// Lets a call with no state in. The call that was lost cannot come back after that, so only one is told the outcome.
+    pub(super) fn join(&mut self) -> Arrival {
+        self.close(|| Kept::MovedOn);
+        self.rounds = 0;
+        Arrival::Join
+    }
+
+    /// Ends a call before its dialog.
+    pub(super) fn pause<T: Output>(
+        &mut self,
+        pause: Pause,
+        depth: u8,
+        on_a_page: bool,
+        limit: usize,
+    ) -> Reply<T> {
+        let (kept, next) = match pause {
+            Pause::Lost => {
+                self.joinable |= on_a_page;
+                return Err(LOST);
+            }
+            Pause::CallAgain(call_again) => (Kept::CallAgain(call_again), None),
+            Pause::Round(requests) => {
+                let turn = random().map_err(|_| STORE_FAULT)?;
+                let state = Handle { depth, dialog: self.dialog, turn }.write();
+                let requests =
+                    requests.into_iter().map(|(key, request)| (key, KeptRequest(request))).collect();
+                (Kept::Round { requests, state }, Some(turn))
+            }
+        };
+        self.close(|| kept.clone());
+        (self.open, self.joinable) = (next, next.is_none());
+        self.rounds += 1;
+        self.trim(limit);
+        kept.into_reply()
+    }
+
+    /// Notes how the dialog ended.
+    pub(super) fn end(&mut self, output: &impl Output, limit: usize) {
+        let text = output.write().filter(|text| text.len() <= limit);
+        self.trim(limit - text.as_ref().map_or(0, String::len));
+        self.ending = Some(text.map_or(Kept::TooLarge, Kept::Output));
+    }
+
+    /// Tells a call how the dialog ended. From then on an identical call is a new dialog.
+    pub(super) fn tell_ending(&mut self) {
+        if let Some(ending) = self.ending.take() {
+            self.close(|| ending);
+            self.joinable = false;
+        }
+    }
+
+    /// Gives up all that is kept, for a store that has no room.
+    pub(super) fn shed(&mut self) {
+        for kept in self.past.iter_mut().map(|turn| &mut turn.reply).chain(&mut self.ending) {
+            *kept =
+                if matches!(kept, Kept::Output(_) | Kept::TooLarge) { Kept::TooLarge } else { Kept::MovedOn };
+        }
+    }
+
+    /// About how many bytes the kept replies take.
+    pub(super) fn weight(&self) -> usize {
+        self.past
+            .iter()
+            .map(|turn| &turn.reply)
+            .chain(&self.ending)
+            .map(|kept| size_of::<Turn>() + kept.weight())
+            .sum()
+    }
+
+    fn close(&mut self, reply: impl FnOnce() -> Kept) {
+        self.past.extend(self.open.take().map(|secret| Turn { secret, reply: reply() }));
+    }
+
+    /// Forgets the oldest replies past `limit`, but never the newest.
+    fn trim(&mut self, limit: usize) {
+        let mut weight = 0;
+        for turn in self.past.iter_mut().rev().skip(1).take_while(|turn| turn.reply.weight() > 0) {
+            weight += turn.reply.weight();
+            if weight > limit {
+                turn.reply = Kept::MovedOn;
+            }
+        }
+    }
+}
+
+impl Kept {
+    pub(super) fn reply<T: Output>(&self) -> Reply<T> {
+        self.clone().into_reply()
+    }
+
+    fn into_reply<T: Output>(self) -> Reply<T> {
+        match self {
+            Self::Round { requests, state } => {
+                let requests = requests.into_iter().map(|(key, request)| (key, request.0)).collect();
+                Ok(Outcome::InputRequired { requests, state })
+            }
+            Self::CallAgain(call_again) => Ok(Outcome::CallAgain(call_again)),
+            Self::Output(text) => {
+                T::read(&text).map(|output| Outcome::Done { output, asked: true }).ok_or(BAD_STATE)
+            }
+            Self::TooLarge => Err(NOT_KEPT),
+            Self::MovedOn => Err(MOVED_ON),
+        }
+    }
+
+    fn weight(&self) -> usize {
+        /// About what a field, an option or a link takes.
+        const ITEM: usize = 128;
+        let of_request = |(key, KeptRequest(request)): &(String, KeptRequest)| {
+            let fields = request.as_form().map_or(&[][..], Form::fields);
+            let items = 1 + fields.iter().map(|field| 1 + field.options().len()).sum::<usize>();
+            key.len() + request.message().len() + items * ITEM
+        };
+        match self {
+            Self::Round { requests, state } => state.len() + requests.iter().map(of_request).sum::<usize>(),
+            Self::CallAgain(call_again) => call_again.text.len() + call_again.links.len() * ITEM,
+            Self::Output(text) => text.len(),
+            Self::TooLarge | Self::MovedOn => 0,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct KeptRequest(Request<()>);
+
+#[derive(Serialize, Deserialize)]
+enum StoredRequest {
+    /// The schema is JSON text, which keeps the order of its fields.
+    Form {
+        message: String,
+        schema: String,
+        names: Vec<String>,
+    },
+    Link {
+        message: String,
+        url: String,
+        id: String,
+    },
+}
+
+impl Serialize for KeptRequest {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (Self(request), text) = (self, |text: Option<&str>| text.unwrap_or_default().to_owned());
+        let message = request.message().to_owned();
+        let stored = match request.as_form() {
+            Some(form) => StoredRequest::Form {
+                message,
+                schema: form.schema(Revision::V2026_07_28).map_err(ser::Error::custom)?.to_string(),
+                names: form.fields().iter().map(|field| field.name().to_owned()).collect(),
+            },
+            None => StoredRequest::Link { message, url: text(request.as_url()), id: text(request.id()) },
+        };
+        stored.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for KeptRequest {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let request = match StoredRequest::deserialize(deserializer)? {
+            StoredRequest::Form { message, schema, names } => {
+                let names: Vec<_> = names.iter().map(String::as_str).collect();
+                Request::form(
+                    message,
+                    Form::from_json_not_secret(&schema, &names).map_err(de::Error::custom)?.erased(),
+                )
+            }
+            StoredRequest::Link { message, url, id } => {
+                Request::url(message, url).map(|request| request.with_id(id).erased())
+            }
+        };
+        request.map(Self).map_err(de::Error::custom)
+    }
+}

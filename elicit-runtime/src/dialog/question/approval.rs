@@ -1,0 +1,129 @@
+//! The questions that only a page can answer: an approval, and a form that may hold secrets.
+
+use std::io;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::ATTEMPTS;
+use crate::dialog::ask::Ask;
+use crate::dialog::delivery::Prompt;
+use crate::dialog::digest::{self, Hasher};
+use crate::dialog::halt::Halt;
+use crate::dialog::journal::{Answer, Kind};
+use crate::dialog::run::Run;
+use crate::form::{Form, Invalid, PageForm};
+use crate::staging::{self, Fields, FieldsError, MAX_ACTION_BYTES};
+
+impl Ask {
+    pub(in crate::dialog) async fn ask_approval<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        action: &str,
+        wanted: T,
+    ) -> Result<T, Halt> {
+        let fields = shown_fields(wanted, self.run.dialogs.store().limits().fields_bytes)?;
+        let question = self.begin(key, Kind::Link, || Ok(digest::of_approval(action, &fields)))?;
+        match question.attempt(|_| self.run.page(staging::Kind::Approval, action, fields.clone())).await? {
+            Answer::Approved { .. } => Ok(fields.parse()?),
+            _ => Err(Halt::Cancelled),
+        }
+    }
+
+    pub(in crate::dialog) async fn ask_page<T>(
+        &self,
+        key: &str,
+        action: &str,
+        form: &PageForm<T>,
+    ) -> Result<T, Halt> {
+        let form = form.shown();
+        let digest =
+            || Ok(Hasher::new("elicit page v1").bytes(action).bytes(digest::of_form(&form)?).finish());
+        let question = self.begin(key, Kind::Link, digest)?;
+        let (mut invalid, mut attempts) = (None, 0);
+        loop {
+            let prompt = |_| {
+                self.run.page(
+                    staging::Kind::Page,
+                    action,
+                    Fields::from_json(form.to_text(invalid.as_ref())?)?,
+                )
+            };
+            let Answer::Approved { record, sealed } = question.attempt(prompt).await? else {
+                return Err(Halt::Cancelled);
+            };
+            attempts += 1;
+            match self.run.read_submission(&form, &record, sealed)? {
+                Ok(value) => return Ok(value),
+                Err(refused) if attempts >= ATTEMPTS => return Err(Halt::Invalid(refused)),
+                Err(refused) => invalid = Some(refused),
+            }
+        }
+    }
+}
+
+impl Run {
+    /// Why no question of this dialog can be put on a page, if none can.
+    pub(in crate::dialog) fn lacks_pages(&self) -> Option<&'static str> {
+        if self.principal.is_none() {
+            return Some("An anonymous caller cannot approve. Use `Dialogs::authenticated`");
+        }
+        self.dialogs.0.pages.is_none().then_some(
+            "This question needs a page. On stdio, call `Dialogs::local_pages`. Otherwise mount the pages, and call `Dialogs::pages_at`",
+        )
+    }
+
+    pub(super) fn page(&self, kind: staging::Kind, action: &str, fields: Fields) -> Result<Prompt, Halt> {
+        if let Some(why) = self.lacks_pages() {
+            return Err(Halt::misuse(why));
+        }
+        if !(1..=MAX_ACTION_BYTES).contains(&action.len()) {
+            return Err(staging::Error::InvalidAction.into());
+        }
+        Ok(Prompt::Page { kind, action: action.to_owned(), fields })
+    }
+
+    /// The page has checked the answer, but may have lacked the form's own code.
+    pub(super) fn read_submission<T>(
+        &self,
+        form: &Form<T>,
+        record: &str,
+        sealed: Option<String>,
+    ) -> Result<Result<T, Invalid>, Halt> {
+        let answer = self.dialogs.open_answer(record, &sealed.ok_or(Halt::Expired)?)?;
+        Ok(form.read_content(str::from_utf8(&answer).unwrap_or_default()))
+    }
+}
+
+/// The fields as a page shows them. Nobody is asked to approve what the handler would then read as something else.
+fn shown_fields<T: Serialize + DeserializeOwned>(wanted: T, limit: usize) -> Result<Fields, Halt> {
+    if serde_json::to_writer(Room(limit), &wanted).is_err_and(|error| error.is_io()) {
+        return Err(FieldsError::TooLarge { limit }.into());
+    }
+    let (fields, variant) = (Fields::new(&wanted)?, std::mem::discriminant(&wanted));
+    drop(wanted);
+    let read: T = fields.parse()?;
+    let again = Fields::new(&read)?;
+    // A `HashSet` comes back in another order.
+    let content = |fields: &Fields| fields.parse().map(|value| Hasher::new("").unordered(&value).finish());
+    if variant != std::mem::discriminant(&read) || again != fields && content(&again)? != content(&fields)? {
+        return Err(Halt::misuse(
+            "The fields of an approval do not read back as they are shown, so nobody was asked. Look at the type's `untagged`, `skip_deserializing` and other serde attributes",
+        ));
+    }
+    Ok(fields)
+}
+
+/// A writer that keeps nothing, and fails past this many bytes.
+struct Room(usize);
+
+impl io::Write for Room {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 = self.0.checked_sub(bytes.len()).ok_or(io::ErrorKind::StorageFull)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,170 @@
+//! Forms and confirmations: in the client, in plain shape, or else on a page.
+
+use once_cell::sync::Lazy;
+use serde_json::{Value, json};
+
+use super::shape::{self, Shape};
+use super::{ATTEMPTS, message};
+use crate::dialog::ask::Ask;
+use crate::dialog::delivery::{Prompt, Reach};
+use crate::dialog::digest::{self, Hasher};
+use crate::dialog::halt::{Halt, Unsupported};
+use crate::dialog::journal::{Answer, Kind, Stop};
+use crate::dialog::run::Run;
+use crate::form::{Fault, Field, Form, FormError, Invalid};
+use crate::protocol::{Mode, Request, Revision};
+use crate::staging::{self, Fields, MAX_ACTION_BYTES};
+
+const GO_AHEAD: &str = "Go ahead?";
+
+/// A required choice with no default: clients accept empty forms by themselves, and mishandle a lone checkbox.
+static CONFIRMATION: Lazy<Result<Form, FormError>> =
+    Lazy::new(|| Form::new([Field::select("confirm", ["no", "yes"]).titled(GO_AHEAD)]));
+
+/// What stands for every confirmation in a digest, however it is shown.
+static CONFIRMATION_IN_DIGESTS: Lazy<Result<Form, FormError>> =
+    Lazy::new(|| Form::new([Field::select("confirm", [("no", "No"), ("yes", "Yes")]).titled("Go ahead?")]));
+
+/// The ways to ask a form, in the order that they are tried.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Way {
+    Client,
+    PlainShape,
+    Page,
+}
+
+impl Ask {
+    pub(in crate::dialog) async fn ask_confirmation(&self, key: &str, message: &str) -> Result<(), Halt> {
+        let form = CONFIRMATION.as_ref().map_err(Clone::clone)?;
+        let digest = || digest::of_form(CONFIRMATION_IN_DIGESTS.as_ref().map_err(Clone::clone)?);
+        match self.ask(key, Kind::Confirmation, message, form, digest).await? {
+            Some(answer) if answer.get("confirm").is_none_or(|choice| choice != "yes") => Err(Halt::Declined),
+            _ => Ok(()),
+        }
+    }
+
+    pub(in crate::dialog) async fn ask_form<T>(
+        &self,
+        key: &str,
+        message: &str,
+        form: &Form<T>,
+    ) -> Result<T, Halt> {
+        self.ask(key, Kind::Form, message, form, || digest::of_form(form)).await?.ok_or(Halt::Cancelled)
+    }
+
+    /// Gives `None` for a confirmation that was approved on a page.
+    async fn ask<T>(
+        &self,
+        key: &str,
+        kind: Kind,
+        message: &str,
+        form: &Form<T>,
+        schema: impl FnOnce() -> Result<digest::Digest, FormError>,
+    ) -> Result<Option<T>, Halt> {
+        form.check_schema(Revision::V2026_07_28)?;
+        let digest = || Ok(Hasher::new("elicit form v1").bytes(message).bytes(schema()?).finish());
+        let mut question = self.begin(key, kind, digest)?;
+        let (mut least, mut attempts, mut invalid) = (Way::Client, 0, None::<Invalid>);
+        loop {
+            let shown = form.filled(&question.filled);
+            let prompt = |reach| match self.run.way(&shown, reach, least)? {
+                Way::Page => self.run.on_a_page(kind, message, &shown, invalid.as_ref()),
+                way => in_the_client(
+                    message,
+                    &shown,
+                    invalid.as_ref(),
+                    Shape { plain: way == Way::PlainShape, oldest: reach.is_oldest() },
+                ),
+            };
+            let read = match question.attempt(prompt).await? {
+                Answer::Unshown => {
+                    least = Way::Page;
+                    continue;
+                }
+                // A client that cannot draw a field asks only yes or no, so the person has not seen the form.
+                Answer::Content(content)
+                    if least == Way::Client && content == json!({}) && shape::is_hard_to_draw(&shown) =>
+                {
+                    least = Way::PlainShape;
+                    continue;
+                }
+                Answer::Content(content) => {
+                    let content = shape::read(&shown, content);
+                    shown.read_content(&content).inspect_err(|refused| {
+                        let result =
+                            Value::from_iter([("action", "accept".into()), ("content", content.clone())]);
+                        shown.keep_valid(&result.to_string(), refused, &mut question.filled);
+                    })
+                }
+                Answer::Approved { .. } if kind == Kind::Confirmation => return Ok(None),
+                Answer::Approved { record, sealed } => self.run.read_submission(&shown, &record, sealed)?,
+                _ => Err(Fault::Missing.into()),
+            };
+            attempts += 1;
+            match read {
+                Ok(value) => return Ok(Some(value)),
+                Err(refused) if refused.fault() == Some(Fault::UnknownField) => {
+                    return Err(Stop::malformed(refused).into());
+                }
+                Err(refused) if attempts >= ATTEMPTS => return Err(Halt::Invalid(refused)),
+                // The person has nothing to correct.
+                Err(refused) if refused.fault() == Some(Fault::Missing) => {}
+                Err(refused) => invalid = Some(refused),
+            }
+        }
+    }
+}
+
+impl Run {
+    pub(in crate::dialog) fn can_ask<T>(&self, form: &Form<T>, reach: Reach) -> bool {
+        form.check_schema(Revision::V2026_07_28).is_ok() && self.way(form, reach, Way::Client).is_ok()
+    }
+
+    /// The first way that is open, from `least` on.
+    fn way<T>(&self, form: &Form<T>, reach: Reach, least: Way) -> Result<Way, Halt> {
+        let is_open = |way: &Way| match way {
+            Way::Client => reach.capabilities.form && !(reach.is_oldest() && shape::has_multi_select(form)),
+            Way::PlainShape => reach.capabilities.form && shape::has_plain_shape(form),
+            Way::Page => self.lacks_pages().is_none(),
+        };
+        let undeclared_on = reach.revision.filter(|_| !reach.capabilities.form);
+        let way =
+            [Way::Client, Way::PlainShape, Way::Page].into_iter().filter(|way| *way >= least).find(is_open);
+        way.ok_or(Halt::Unsupported(Unsupported { mode: Mode::Form, undeclared_on }))
+    }
+
+    /// A message that is too long to head the page stands whole among the record's fields.
+    fn on_a_page<T>(
+        &self,
+        kind: Kind,
+        message: &str,
+        form: &Form<T>,
+        invalid: Option<&Invalid>,
+    ) -> Result<Prompt, Halt> {
+        let heads_the_page = (1..=MAX_ACTION_BYTES).contains(&message.len()) && !message.contains('\n');
+        let (record, heading, mut fields) = match kind {
+            Kind::Confirmation => (staging::Kind::Approval, GO_AHEAD, json!({})),
+            _ => (staging::Kind::Page, "Please fill this in", serde_json::from_str(&form.to_text(invalid)?)?),
+        };
+        if !heads_the_page {
+            fields["message"] = message.into();
+        }
+        self.page(record, if heads_the_page { message } else { heading }, Fields::new(&fields)?)
+    }
+}
+
+fn in_the_client<T>(
+    message: &str,
+    form: &Form<T>,
+    invalid: Option<&Invalid>,
+    shape: Shape,
+) -> Result<Prompt, Halt> {
+    let message = match invalid {
+        None => message::visible(message).into_owned(),
+        Some(invalid) => {
+            message::visible(&format!("{message}\n\nPlease correct this: {}.", form.corrections(invalid)))
+                .into_owned()
+        }
+    };
+    Ok(Prompt::Form(Request::form(message, shape.of(form)?)?))
+}

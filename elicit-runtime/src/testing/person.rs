@@ -1,0 +1,88 @@
+//! The person of a test, who answers from a script wherever a question is shown.
+
+use std::collections::{BTreeMap, VecDeque};
+
+use serde_json::{Value, json};
+
+use crate::dialog::Dialogs;
+use crate::staging::{Kind, Principal};
+
+pub(super) enum Choice {
+    Accept(Value),
+    Decline,
+    Cancel,
+    Approve,
+    Deny(String),
+    Submit(Value),
+}
+
+#[derive(Default)]
+pub(super) struct Script(BTreeMap<String, VecDeque<Choice>>);
+
+impl Script {
+    pub(super) fn push(&mut self, key: &str, choice: Choice) {
+        self.0.entry(key.to_owned()).or_default().push_back(choice);
+    }
+
+    /// The handler's own key. The questions of one round may come numbered, to keep their order.
+    pub(super) fn key<'k>(&self, sent_as: &'k str) -> &'k str {
+        match sent_as.split_once('~') {
+            Some((number, key)) if number.parse::<usize>().is_ok() && !self.0.contains_key(sent_as) => key,
+            _ => sent_as,
+        }
+    }
+
+    pub(super) fn accepts_next(&self, key: &str) -> bool {
+        matches!(self.0.get(key).and_then(VecDeque::front), Some(Choice::Accept(_)))
+    }
+
+    pub(super) fn next(&mut self, key: &str, question: &Value) -> Choice {
+        let choice = self.0.get_mut(key).and_then(VecDeque::pop_front);
+        choice.unwrap_or_else(|| {
+            panic!("the script has no reply left for `{key}`, which asks {}", question["message"])
+        })
+    }
+}
+
+/// Otherwise a test would still pass after its handler had lost a confirmation.
+impl Drop for Script {
+    fn drop(&mut self) {
+        let unused =
+            self.0.iter().find(|(_, choices)| !choices.is_empty()).filter(|_| !std::thread::panicking());
+        assert!(
+            unused.is_none(),
+            "the script's reply for `{}` was never asked for",
+            unused.map_or("", |(key, _)| key)
+        );
+    }
+}
+
+impl Choice {
+    /// The client's result for a form.
+    pub(super) fn in_a_form(self, key: &str) -> Value {
+        match self {
+            Self::Accept(content) => json!({ "action": "accept", "content": content }),
+            Self::Decline => json!({ "action": "decline" }),
+            Self::Cancel => json!({ "action": "cancel" }),
+            _ => panic!("the script opens a link for `{key}`, which is a form in the client"),
+        }
+    }
+
+    /// Decides on a record's page.
+    pub(super) async fn on_a_page(self, record: &str, kind: Kind, (dialogs, person): &(Dialogs, Principal)) {
+        let decided = match (self, kind) {
+            (Self::Accept(content) | Self::Submit(content), Kind::Page) => {
+                dialogs.submit(record, person, &content.to_string()).await
+            }
+            (Self::Accept(content), _) if content["confirm"] == "yes" => {
+                dialogs.store().approve(record, person).await
+            }
+            (Self::Submit(content), _) => dialogs.submit(record, person, &content.to_string()).await,
+            (Self::Approve, _) => dialogs.store().approve(record, person).await,
+            (Self::Deny(reason), _) => dialogs.deny(record, person, &reason).await,
+            (Self::Accept(_) | Self::Decline, _) => dialogs.deny(record, person, "").await,
+            (Self::Cancel, _) => dialogs.store().withdraw(record, person).await,
+        };
+        decided.expect("the person can decide on the page");
+    }
+}
