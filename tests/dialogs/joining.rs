@@ -83,9 +83,10 @@ async fn one_handler_completes_on_every_client() {
             let dialogs = callers.staging(Staging::memory()).pages_at(PAGES).unwrap();
             let dialogs = if restarted { dialogs.keys(Keys::new(&[1; 32])) } else { dialogs };
             let server = Server::new(&dialogs, everything);
-            let wire = match over_http {
-                true => Http::new(&dialogs, server.clone(), version).wire(capabilities.clone()).await,
-                false => Wire::speaking(server.clone(), version, capabilities.clone()).await,
+            let wire = if over_http {
+                Http::new(&dialogs, server.clone(), version).wire(capabilities.clone()).await
+            } else {
+                Wire::speaking(server.clone(), version, capabilities.clone()).await
             };
             let wire = complete(wire, &Browser::new(&dialogs)).await;
             assert!(

@@ -207,7 +207,7 @@ async fn a_select_takes_the_same_branch_in_every_run() {
     let server = Server::new(&fleet().0, async |ask: Ask, effects: Count| {
         let (mut a, mut b) = (std::pin::pin!(ask.confirm("a", "m")), std::pin::pin!(ask.confirm("b", "m")));
         let branch = tokio::select! { _ = &mut a => "a", _ = &mut b => "b" };
-        ask.once(&format!("effect {branch}"), async { Ok(effects.add()) }).await?;
+        ask.once(&format!("effect {branch}"), effects.effect()).await?;
         for number in 0..7 {
             ask.confirm(&number.to_string(), "m").await?;
         }
@@ -223,7 +223,7 @@ async fn no_step_follows_a_refusal_that_the_run_did_not_come_to() {
         if first_sight(&ask) && ask.optional().confirm("dear", "m").await.is_err() {
             return Ok(());
         }
-        ask.once("pay", async { Ok(payments.add()) }).await
+        ask.once("pay", payments.effect()).await
     });
     let dialog = Wire::to(server.clone(), NEWEST).await.script([action("decline")]).await;
     assert_eq!(

@@ -101,6 +101,13 @@ impl Count {
         self.0.fetch_add(1, Ordering::SeqCst);
     }
 
+    /// Adds when it is awaited, as a step.
+    pub(crate) async fn effect(&self) -> Result<(), Halt> {
+        tokio::task::yield_now().await;
+        self.add();
+        Ok(())
+    }
+
     pub(crate) fn get(&self) -> usize {
         self.0.load(Ordering::SeqCst)
     }

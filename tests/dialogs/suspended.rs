@@ -65,7 +65,7 @@ async fn a_loop_of_confirmations_makes_each_write_once_however_many_rounds_it_ta
         let server = Server::new(&dialogs, async |ask: Ask, writes: Count| {
             for file in 0..25 {
                 ask.confirm(&format!("file {file}"), "Write it?").await?;
-                ask.once(&format!("write {file}"), async { Ok(writes.add()) }).await?;
+                ask.once(&format!("write {file}"), writes.effect()).await?;
             }
             Ok::<_, Halt>("Written".to_owned())
         });

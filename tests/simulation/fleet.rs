@@ -136,7 +136,10 @@ impl Fleet {
         let effect = |approved| {
             self.effects.lock().unwrap().push(Effect { dialog: dialog.clone(), ordered: amount, approved })
         };
-        let reserve = async { Ok(effect(None)) };
+        let reserve = async {
+            effect(None);
+            Ok(())
+        };
         if self.sabotage == Sabotage::NoSteps {
             reserve.await?
         } else {

@@ -75,7 +75,9 @@ impl<S: ServerHandler> Wrapped<S> {
         let dialogs = rehearsed.as_ref().unwrap_or(dialogs);
 
         let http = context.extensions.get();
-        http.into_iter().for_each(|request| dialogs.warn_of_an_unbound_session(request));
+        if let Some(request) = http {
+            dialogs.warn_of_an_unbound_session(request);
+        }
         dialogs.serve(Call {
             server: std::any::type_name::<S>(),
             method,

@@ -96,10 +96,8 @@ impl Delivery<'_> {
     /// Puts the handler's questions to the person, and resolves if the call has to end before the dialog does.
     pub(crate) async fn until_pause(self) -> Pause {
         // On a first call the handler may report progress of its own, which ours must not undercut.
-        let doing = || match self.run.state().stalled {
-            true => Some("Waiting for the person"),
-            false => (self.arrival != Arrival::First).then_some("Working"),
-        };
+        let working = (self.arrival != Arrival::First).then_some("Working");
+        let doing = || if self.run.state().stalled { Some("Waiting for the person") } else { working };
         tokio::select! {
             biased;
             pause = self.deliver() => pause,
@@ -221,7 +219,7 @@ impl Delivery<'_> {
 async fn one_of(errands: &mut Vec<Running<'_>>) {
     poll_fn(|context| {
         let ended = errands.iter_mut().position(|running| running.work.as_mut().poll(context).is_ready());
-        ended.map_or(Poll::Pending, |ended| Poll::Ready(drop(errands.remove(ended))))
+        ended.map_or(Poll::Pending, |ended| Poll::Ready(errands.remove(ended)))
     })
     .await;
 }

@@ -9,7 +9,9 @@ fn subject(kind: Kind, digest: u8) -> Subject {
 /// A journal whose handler awaits these questions. A link's record is named after its key.
 fn awaiting(questions: &[(&str, Kind)]) -> Journal {
     let mut journal = Journal { deadline_ms: 1000, ..Journal::default() };
-    questions.iter().for_each(|&(key, kind)| ask(&mut journal, key, kind));
+    for &(key, kind) in questions {
+        ask(&mut journal, key, kind);
+    }
     journal
 }
 

@@ -32,7 +32,7 @@ const TOO_LARGE: &str = "The answers and steps of this call are too large togeth
 /// A dialog that a call has been let into.
 struct Entered {
     place: Place,
-    resting: Resting,
+    resting: Box<Resting>,
     arrival: Arrival,
 }
 
@@ -176,8 +176,10 @@ impl Serving {
             }
             Err(pause) => {
                 let turns = Turns::new()?;
-                let (place, resting) =
-                    (self.place(&turns.dialog), Resting { journal: None, turns, joined_until_ms: 0 });
+                let (place, resting) = (
+                    self.place(&turns.dialog),
+                    Box::new(Resting { journal: None, turns, joined_until_ms: 0 }),
+                );
                 self.finish(&run, Entered { place, resting, arrival: Arrival::First }, Err(pause)).await
             }
         }

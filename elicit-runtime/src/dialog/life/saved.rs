@@ -28,7 +28,7 @@ const JOIN_MARGIN: Duration = Duration::from_secs(15);
 pub(super) enum Saved {
     /// A handler is running, or was when its process died.
     Running,
-    Resting(Resting),
+    Resting(Box<Resting>),
 }
 
 #[derive(Clone, Serialize, Deserialize)]

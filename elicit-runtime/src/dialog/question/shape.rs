@@ -101,7 +101,7 @@ impl Shape {
         }
         let titles = || field.options().iter().map(|option| Value::from(visible(&option.title())));
         let values = || field.options().iter().map(|option| Value::from(option.value()));
-        let titled = || {
+        let entries = || {
             values().zip(titles()).map(|(value, title)| json!({ "const": value, "title": title })).collect()
         };
         let Some(keywords) = property.as_object_mut() else { return property };
@@ -115,7 +115,7 @@ impl Shape {
                 ]);
             }
             Kind::MultiSelect if retitle => {
-                keywords["items"] = Value::from_iter([("anyOf", Value::Array(titled()))])
+                keywords["items"] = Value::from_iter([("anyOf", Value::Array(entries()))])
             }
             _ if would_prefill_wrongly(field) => drop(keywords.remove("minimum")),
             _ => {}

@@ -31,6 +31,7 @@ pub(crate) struct Run {
 }
 
 #[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub(crate) struct State {
     pub journal: Journal,
     /// The questions and steps whose futures exist and have not resolved, in the order asked.
@@ -39,7 +40,7 @@ pub(crate) struct State {
     pub line: Option<Arc<Line>>,
     /// What the client of the latest call can show.
     pub reach: Reach,
-    /// How many arguments the call has, in bytes.
+    /// The size of the call's arguments, in bytes.
     pub weight: usize,
     /// The call has responses, but no state to give them a question.
     pub stray_responses: bool,
@@ -96,9 +97,9 @@ impl Run {
     pub(crate) fn write<T>(&self, change: impl FnOnce(&mut Journal) -> T) -> T {
         let mut state = self.state();
         let result = change(&mut state.journal);
-        let answered =
+        let mut answered =
             state.waiters.iter().filter(|waiter| waiter.live && state.journal.has_answer(&waiter.key));
-        let waker = answered.filter_map(|waiter| waiter.waker.clone()).next();
+        let waker = answered.find_map(|waiter| waiter.waker.clone());
         // Until the handler has read the answer, nobody knows what it waits for.
         state.stalled &= waker.is_none();
         drop(state);
