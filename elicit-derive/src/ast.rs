@@ -3,8 +3,9 @@
 use proc_macro2::Ident;
 use syn::{Data, DeriveInput, Fields, Type};
 
-use crate::attr::{Attrs, Place};
+use crate::attr::Attrs;
 use crate::errors::Errors;
+use crate::spec::{Key, Place};
 
 pub(crate) struct Item<'a> {
     pub input: &'a DeriveInput,
@@ -33,8 +34,24 @@ impl<'a, T> Member<'a, T> {
         Self { ident, name: attrs.wire_name(ident, container), attrs, content }
     }
 
+    pub(crate) fn holds_own_text(&self) -> bool {
+        self.attrs.has(Key::OwnText)
+    }
+
     pub(crate) fn is_skipped(&self) -> bool {
-        self.attrs.get("skip").is_some()
+        self.attrs.has(Key::Skip)
+    }
+}
+
+impl Member<'_, &Fields> {
+    /// The one unnamed field of a variant that is marked `own_text`.
+    pub(crate) fn own_text_type(&self) -> Option<&Type> {
+        match self.content {
+            Fields::Unnamed(fields) if self.holds_own_text() && fields.unnamed.len() == 1 => {
+                Some(&fields.unnamed[0].ty)
+            }
+            _ => None,
+        }
     }
 }
 

@@ -7,6 +7,7 @@ use syn::{Data, Fields};
 
 use crate::ast::{Body, Item, Member};
 use crate::errors::Errors;
+use crate::spec::Key;
 
 pub(crate) fn check(item: &Item<'_>, errors: &mut Errors) {
     not_generic(item, errors);
@@ -26,6 +27,7 @@ pub(crate) fn check(item: &Item<'_>, errors: &mut Errors) {
             distinct_names(variants, "option", errors);
             skip_stands_alone(variants, errors);
             no_data(variants, errors);
+            one_variant_of_own_text(variants, errors);
         }
         Body::Newtype(_) => {}
         Body::Unsupported => match &item.input.data {
@@ -47,7 +49,10 @@ fn not_generic(item: &Item<'_>, errors: &mut Errors) {
 }
 
 fn not_empty<T>(item: &Item<'_>, members: &[Member<'_, T>], message: &str, errors: &mut Errors) {
-    if members.iter().all(Member::is_skipped) {
+    if members
+        .iter()
+        .all(|member| member.is_skipped() || member.holds_own_text() && matches!(item.body, Body::Select(_)))
+    {
         errors.on(&item.input.ident, message);
     }
 }
@@ -57,7 +62,7 @@ fn distinct_names<T>(members: &[Member<'_, T>], noun: &str, errors: &mut Errors)
     for member in members.iter().filter(|member| !member.is_skipped() && !names.insert(&member.name)) {
         let tokens = member
             .attrs
-            .get("rename")
+            .get(Key::Rename)
             .map_or_else(|| member.ident.to_token_stream(), |rename| rename.tokens.clone());
         errors.on(
             tokens,
@@ -71,16 +76,33 @@ fn distinct_names<T>(members: &[Member<'_, T>], noun: &str, errors: &mut Errors)
 
 fn skip_stands_alone<T>(members: &[Member<'_, T>], errors: &mut Errors) {
     let attrs = members.iter().filter(|member| member.is_skipped()).flat_map(|member| &member.attrs.list);
-    for attr in attrs.filter(|attr| attr.key != "skip") {
-        errors.on(&attr.tokens, format!("`{}` has no effect beside `skip`; remove one of them", attr.key));
+    for attr in attrs.filter(|attr| attr.key != Key::Skip) {
+        errors.on(&attr.tokens, format!("`{}` has no effect beside `skip`; remove one of them", attr.name));
     }
 }
 
 fn no_data(variants: &[Member<'_, &Fields>], errors: &mut Errors) {
-    for variant in variants.iter().filter(|variant| !variant.is_skipped() && !variant.content.is_empty()) {
+    for variant in variants
+        .iter()
+        .filter(|variant| !variant.is_skipped() && !variant.holds_own_text() && !variant.content.is_empty())
+    {
         errors.on(
             variant.content,
             "an option holds no data; make this a unit variant, and ask for the data in a field of its own",
         );
+    }
+}
+
+fn one_variant_of_own_text(variants: &[Member<'_, &Fields>], errors: &mut Errors) {
+    let marked = variants.iter().filter_map(|variant| Some((variant, variant.attrs.get(Key::OwnText)?)));
+    for (earlier, (variant, own_text)) in marked.enumerate() {
+        if earlier > 0 {
+            errors.on(&own_text.tokens, "only one variant can hold own text; remove this one");
+        } else if variant.own_text_type().is_none() {
+            errors.on(variant.ident, "this variant must hold the text; write it like `Other(String)`");
+        }
+        for attr in variant.attrs.list.iter().filter(|attr| matches!(attr.key, Key::Title | Key::Rename)) {
+            errors.on(&attr.tokens, format!("`{}` has no effect beside `own_text`; remove it", attr.name));
+        }
     }
 }

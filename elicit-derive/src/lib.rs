@@ -7,8 +7,10 @@
 mod ast;
 mod attr;
 mod check;
+mod doc;
 mod errors;
 mod expand;
+mod spec;
 mod value;
 
 use proc_macro::TokenStream;

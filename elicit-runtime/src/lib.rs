@@ -65,7 +65,12 @@ pub mod __private {
     pub use std::primitive::str;
     pub use std::result::Result::{self, Err, Ok};
 
-    pub use crate::form::declare::*;
-    pub use crate::form::sheet::{Sheet, Slot};
+    pub use crate::form::answer::{Slot, Slots};
+    pub use crate::form::derive::constant::{Constant, Readable, discard, pick, reader};
+    pub use crate::form::derive::derived::{Cache, Derived, own_text};
+    pub use crate::form::derive::shape::Shape;
+    pub use crate::form::derive::steps::{Attribute, choice, field, named, newtype, typed, with};
+    pub use crate::form::field::Textual;
+    pub use crate::form::rules::Number;
     pub use crate::form::{Elicit, ElicitPage, Field, FieldType, Form, Invalid, PageForm, Rule};
 }

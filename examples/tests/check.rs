@@ -24,9 +24,11 @@ fn check(request: &[u8], response: Option<&[u8]>) -> Value {
 
 #[test]
 fn every_case_prints_what_it_expects() {
-    for file in
-        [include_str!("../../tests/cases/answers.json"), include_str!("../../tests/cases/requests.json")]
-    {
+    for file in [
+        include_str!("../../tests/cases/answers.json"),
+        include_str!("../../tests/cases/requests.json"),
+        include_str!("../../tests/cases/other-sdks.json"),
+    ] {
         for case in serde_json::from_str::<Vec<Value>>(file).unwrap() {
             let response = case["response_text"]
                 .as_str()

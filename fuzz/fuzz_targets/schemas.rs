@@ -16,12 +16,18 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
                 schema
             );
         }
+        // The schema's `examples` serve as what a model has given.
+        let schema: serde_json::Value = serde_json::from_str(&one_field).unwrap_or_default();
+        let form = form.clone().prefill(&serde_json::json!({ "x": schema["properties"]["x"]["examples"] }));
         let suggestions: serde_json::Value =
             form.fields().iter().map(|field| (field.name(), field.suggestion())).collect();
         if let Err(invalid) = form.read_content(&suggestions) {
             assert!(
                 invalid.fault().is_none()
-                    && invalid.failures().iter().all(|failure| failure.rule() == Rule::Required),
+                    && invalid
+                        .failures()
+                        .iter()
+                        .all(|failure| matches!(failure.rule(), Rule::Required | Rule::Const(_))),
                 "{invalid}"
             );
         }

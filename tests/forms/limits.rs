@@ -1,11 +1,14 @@
 //! Each limit of a form: at it, just past it, and far past it.
 
-use elicit_runtime::form::{Fault, Field, Flaw, Form, MAX_FIELDS, MAX_OPTIONS, MAX_SCHEMA_BYTES};
+use elicit_runtime::form::{Fault, Field, Flaw, Form};
 use serde_json::{Map, Value, json};
 
 use crate::one_field;
 
 const MIB: usize = 1 << 20;
+const MAX_FIELDS: usize = 2_000;
+const MAX_OPTIONS: usize = 50_000;
+const MAX_SCHEMA_BYTES: usize = 8 * MIB;
 
 fn names(count: usize) -> impl Iterator<Item = String> {
     (0..count).map(|n| format!("n{n}"))

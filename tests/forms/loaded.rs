@@ -15,17 +15,7 @@ fn a_field_that_cannot_be_asked_is_refused_by_name() {
         (json!({ "$ref": "#/a" }), Flaw::UnsupportedKeyword),
         (json!({ "type": "string", "pattern": "a" }), Flaw::UnsupportedKeyword),
         (json!({ "type": "string", "minimum": 1 }), Flaw::UnsupportedKeyword),
-        (json!({ "type": "string", "enumNames": ["a"] }), Flaw::UnsupportedKeyword),
-        (json!({ "type": "string", "enum": ["a"], "maxLength": 3 }), Flaw::UnsupportedKeyword),
-        (
-            json!({ "type": "string", "enum": ["a"], "oneOf": [{ "const": "a", "title": "A" }] }),
-            Flaw::UnsupportedKeyword,
-        ),
-        (
-            json!({ "type": "string", "oneOf": [{ "const": "a", "title": "A", "description": "" }] }),
-            Flaw::UnsupportedKeyword,
-        ),
-        (json!({ "type": "string", "oneOf": [{ "const": "a" }] }), Flaw::MissingKeyword),
+        (json!({ "type": "string", "oneOf": [{ "title": "A" }] }), Flaw::BadKeyword),
         (json!({ "type": "string", "format": "uuid" }), Flaw::UnknownFormat),
         (json!({ "type": "string", "format": "date", "maxLength": 9 }), Flaw::FormatCannotFit),
         (json!({ "type": "string", "title": 1 }), Flaw::BadKeyword),
@@ -36,15 +26,11 @@ fn a_field_that_cannot_be_asked_is_refused_by_name() {
         (json!({ "type": "string", "enum": [] }), Flaw::NoOptions),
         (json!({ "type": "string", "enum": [1] }), Flaw::BadKeyword),
         (json!({ "type": "string", "enum": ["a", "a"] }), Flaw::RepeatedOption),
-        (json!({ "type": "integer", "enum": [1] }), Flaw::UnsupportedKeyword),
+        (json!({ "type": "integer", "enum": [1, 2] }), Flaw::UnsupportedKeyword),
         (json!({ "type": "integer", "minimum": 1.2, "maximum": 1.8 }), Flaw::MinAboveMax),
         (json!({ "type": "number", "minimum": 2, "maximum": 1 }), Flaw::MinAboveMax),
         (json!({ "type": "array" }), Flaw::MissingKeyword),
         (json!({ "type": "array", "items": { "type": "object" } }), Flaw::FreeList),
-        (
-            json!({ "type": "array", "items": { "type": "string", "enum": ["a"] }, "uniqueItems": true }),
-            Flaw::UnsupportedKeyword,
-        ),
         (
             json!({ "type": "array", "items": { "type": "string", "enum": ["a"] }, "minItems": 2 }),
             Flaw::TooFewOptions,
@@ -58,7 +44,7 @@ fn a_field_that_cannot_be_asked_is_refused_by_name() {
             Flaw::Default(Rule::Repeated),
         ),
         (json!({ "type": "string", "format": "email", "default": "x" }), Flaw::Default(Rule::Format)),
-        (json!({ "type": "string", "default": null }), Flaw::Default(Rule::Type)),
+        (json!({ "type": "string", "default": {} }), Flaw::Default(Rule::Type)),
         (json!({ "type": "boolean", "default": "true" }), Flaw::Default(Rule::Type)),
         (json!({ "type": "integer", "default": 1.5 }), Flaw::Default(Rule::Type)),
     ];
@@ -73,11 +59,11 @@ fn a_malformed_schema_is_told_what_is_wrong() {
     let cases = [
         (
             r#"{"type":"object","properties":{"x":{"type":"string","pattern":"^a"}}}"#,
-            "field `x`: `pattern` is not a keyword that MCP allows here; remove it",
+            "field `x`: `pattern` is not supported here, and is never ignored; remove it",
         ),
         (
-            r#"{"type":"object","properties":{},"additionalProperties":false}"#,
-            "`additionalProperties` is not a keyword that MCP allows here; remove it",
+            r#"{"type":"object","properties":{},"additionalProperties":{"type":"string"}}"#,
+            "`additionalProperties` is not supported here, and is never ignored; remove it",
         ),
         (
             r#"{"type":"object","properties":{"x":{"type":"string"},"x":{"type":"string"}}}"#,
@@ -189,6 +175,11 @@ fn a_form_built_in_code_is_held_to_the_same_rules() {
         (Field::number("x").max(f64::NAN), Flaw::NotFinite),
         (Field::number("x").suggest(f64::INFINITY), Flaw::Default(Rule::Type)),
         (Field::integer("x").max(1).min(2), Flaw::MinAboveMax),
+        (Field::integer("x").multiline(), Flaw::MultilineMisplaced),
+        (Field::text("x").multiline().formatted(Format::Date), Flaw::MultilineMisplaced),
+        (Field::text("x").own_text("Other"), Flaw::OwnTextMisplaced),
+        (Field::select("x", ["a"]).own_text("Or a new password"), Flaw::SecretName),
+        (Field::select("x", [""; 0]), Flaw::NoOptions),
         (Field::text("x").titled("Your password"), Flaw::SecretName),
     ];
     for (field, flaw) in cases {

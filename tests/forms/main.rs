@@ -1,11 +1,15 @@
 //! Forms and the protocol.
 
 mod answers;
+mod checks;
 mod docs;
 mod formats;
 mod limits;
 mod loaded;
 mod oracle;
+mod other_sdks;
+mod own_text;
+mod prefill;
 mod protocol;
 mod reference;
 #[cfg(feature = "full")]

@@ -1,7 +1,7 @@
 //! Generated forms and answers, judged by us and by the `jsonschema` crate.
 
 use elicit_runtime::Elicit;
-use elicit_runtime::form::{Form, Invalid};
+use elicit_runtime::form::{Form, Invalid, Revision};
 use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use proptest::test_runner::RngSeed;
@@ -36,6 +36,37 @@ fn bounded(
     })
 }
 
+/// Any of the four bounds, far enough apart to leave an integer between them.
+fn numbers_with_exclusive_bounds() -> impl Strategy<Value = Value> {
+    let range =
+        || (-6..1, 4..9).prop_map(|(low, high)| (json!(f64::from(low) / 2.0), json!(f64::from(high) / 2.0)));
+    let number = select(&["integer", "number"]).prop_map(|name| json!({ "type": name, "format": "int32" }));
+    bounded(
+        bounded(number, ["minimum", "maximum"], range()),
+        ["exclusiveMinimum", "exclusiveMaximum"],
+        range(),
+    )
+}
+
+fn constants() -> Vec<Value> {
+    let constants =
+        [("string", json!("a")), ("boolean", json!(true)), ("integer", json!(2.0)), ("number", json!(1))];
+    constants.into_iter().map(|(name, constant)| json!({ "type": name, "const": constant })).collect()
+}
+
+/// Adds some of the keywords that change no verdict.
+fn noted(mut schema: Value, notes: [bool; 3]) -> Value {
+    let all = [("examples", json!(["a"])), ("x-hint", json!({ "minimum": 9 })), ("uniqueItems", json!(true))];
+    for ((keyword, note), _) in all.into_iter().zip(notes).filter(|(_, add)| *add) {
+        schema[keyword] = note;
+    }
+    schema
+}
+
+fn has_options(field: &Value) -> bool {
+    ["enum", "oneOf", "anyOf", "const"].iter().any(|keyword| field.get(keyword).is_some())
+}
+
 fn field() -> impl Strategy<Value = Value> {
     let counts = || (0..3, 0..4).prop_map(|(low, span)| (json!(low), json!(low + span)));
     let range = || {
@@ -61,7 +92,15 @@ fn field() -> impl Strategy<Value = Value> {
             ["minimum", "maximum"],
             range()
         ),
-        Just(json!({ "type": "boolean" })),
+        numbers_with_exclusive_bounds(),
+        prop_oneof![
+            Just(json!({ "type": "boolean" })),
+            select(constants()),
+            options().prop_map(
+                |values| json!({ "type": "string", "enum": values, "const": values[1], "maxLength": 1 })
+            ),
+            titled().prop_map(|titled| json!({ "type": "string", "anyOf": titled })),
+        ],
         options().prop_map(|values| json!({ "type": "string", "enum": values })),
         titled().prop_map(|titled| json!({ "type": "string", "oneOf": titled })),
         bounded(
@@ -90,7 +129,7 @@ fn value(field: &Value) -> BoxedStrategy<Value> {
         (_, Some("date-time")) => {
             text("2027-0[12]-[23][08][Tt][012]3:[056]9:(00|59|60)(\\.5)?(Z|z||\\+01:00|-24:00)")
         }
-        ("string", _) if field.get("enum").or(field.get("oneOf")).is_some() => text("[a-e]"),
+        ("string", _) if has_options(field) => text("[a-e]"),
         ("string", _) => text("[aé😀]{0,5}"),
         ("boolean", _) => any::<bool>().prop_map(Value::from).boxed(),
         ("array", _) => list(),
@@ -112,12 +151,20 @@ fn content(schema: &Value) -> impl Strategy<Value = Value> + use<> {
 }
 
 pub(crate) fn form_and_content() -> impl Strategy<Value = (Value, Value)> {
-    prop::collection::vec((field(), any::<bool>()), 0..4).prop_flat_map(|fields| {
+    let field = (field(), any::<[bool; 3]>()).prop_map(|(field, notes)| noted(field, notes));
+    let root = (prop::option::of(any::<bool>()), any::<[bool; 3]>());
+    (prop::collection::vec((field, any::<bool>()), 0..4), root).prop_flat_map(|(fields, (open, notes))| {
         let named = || fields.iter().zip(["w", "x", "y", "z"]);
         let properties: Map<_, _> =
             named().map(|((field, _), name)| (name.to_owned(), field.clone())).collect();
         let required: Vec<_> = named().filter(|((_, required), _)| *required).map(|(_, name)| name).collect();
-        let schema = json!({ "type": "object", "properties": properties, "required": required });
+        let mut schema = noted(
+            json!({ "type": "object", "title": "Form", "properties": properties, "required": required }),
+            notes,
+        );
+        if let Some(open) = open {
+            schema["additionalProperties"] = open.into();
+        }
         (content(&schema), Just(schema))
     })
 }
@@ -125,21 +172,24 @@ pub(crate) fn form_and_content() -> impl Strategy<Value = (Value, Value)> {
 /// The verdict of `jsonschema`, after our departures from JSON Schema: blanks are dropped, a repeated
 /// option counts once, and unknown fields must be flat.
 fn oracle(schema: &Value, content: &Value) -> bool {
+    let closed = schema["additionalProperties"] == false;
     let mut content = content.as_object().unwrap().clone();
     content.retain(|name, value| {
         let field = &schema["properties"][name];
-        let free_text = field["type"] == "string"
-            && ["format", "enum", "oneOf"].iter().all(|keyword| field.get(keyword).is_none());
+        let free_text = field["type"] == "string" && field.get("format").is_none() && !has_options(field);
         let required = schema["required"].as_array().is_some_and(|names| names.contains(&json!(name)));
         if let Value::Array(items) = value {
             items.sort_by_key(ToString::to_string);
             items.dedup();
         }
-        !(value.is_null() || value == "" && !(free_text && required))
+        let blank = value.is_null() || value == "" && !(free_text && required);
+        !blank || field.is_null() && closed
     });
     let mut schema = schema.clone();
-    schema["additionalProperties"] =
-        json!({ "type": ["string", "number", "boolean", "array"], "items": { "type": "string" } });
+    if !closed {
+        schema["additionalProperties"] =
+            json!({ "type": ["string", "number", "boolean", "array"], "items": { "type": "string" } });
+    }
     jsonschema::options().should_validate_formats(true).build(&schema).unwrap().is_valid(&content.into())
 }
 
@@ -216,10 +266,40 @@ fn our_verdict_is_that_of_jsonschema_from_text_and_from_a_value() {
         let form = Form::from_json(&schema).unwrap();
         let read = form.read_content(&content);
         prop_assert_eq!(read.is_ok(), oracle(&schema, &content), "{} {}", schema, content);
-        prop_assert_eq!(read.is_ok(), oracle(&crate::schema(&form), &content));
+        // A client must let every valid answer through. It refuses the same ones, unless MCP lacks the keyword.
+        let lacking = ["exclusive", r#""const":true"#, r#""additionalProperties":false"#];
+        if read.is_ok() || !lacking.iter().any(|keyword| schema.to_string().contains(keyword)) {
+            prop_assert_eq!(read.is_ok(), oracle(&crate::schema(&form), &content));
+        }
         prop_assert_eq!(read.clone().err(), form.check_content(&content).err());
         prop_assert_eq!(&read, &Form::from_json(&schema.to_string()).unwrap().read_content(&content.to_string()));
         accepted.set(accepted.get() + u32::from(read.is_ok()));
     });
     assert!((500..1500).contains(&accepted.get()), "both verdicts are common: {accepted:?}");
+}
+
+#[test]
+fn a_loaded_form_renders_only_what_mcp_allows() {
+    let keywords_within = |schema: &Value, allowed: &str| {
+        schema.as_object().unwrap().keys().all(|keyword| allowed.split(' ').any(|known| known == keyword))
+    };
+    proptest!(seeded(500), |((_, schema) in form_and_content())| {
+        let form = Form::from_json(&schema).unwrap();
+        for sent in Revision::ALL.iter().filter_map(|&revision| Some(form.schema(revision).ok()?.to_value())) {
+            prop_assert!(keywords_within(&sent, "type properties required"), "{sent}");
+            for field in sent["properties"].as_object().unwrap().values() {
+                let own = match field["type"].as_str().unwrap() {
+                    "string" if has_options(field) => "enum enumNames oneOf",
+                    "string" => "minLength maxLength format",
+                    "integer" | "number" => "minimum maximum",
+                    "array" => "items minItems maxItems",
+                    _ => "",
+                };
+                prop_assert!(keywords_within(field, &format!("type title description default {own}")), "{field}");
+                prop_assert!(field.get("items").is_none_or(|items| keywords_within(items, "type enum anyOf")), "{field}");
+                let mut options = [&field["oneOf"], &field["items"]["anyOf"]].into_iter().filter_map(Value::as_array).flatten();
+                prop_assert!(options.all(|option| keywords_within(option, "const title")), "{field}");
+            }
+        }
+    });
 }

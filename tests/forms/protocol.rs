@@ -82,7 +82,7 @@ fn a_malformed_request_is_told_what_is_wrong() {
         (json!({ "message": "m", "mode": "url" }), "`url` is missing"),
         (
             json!({ "message": "m", "requestedSchema": empty, "url": "https://example.com" }),
-            "`url` is not a keyword that MCP allows here; remove it",
+            "`url` is not supported here, and is never ignored; remove it",
         ),
     ];
     for (params, message) in cases {

@@ -1,7 +1,7 @@
 //! Suggested values and live options.
 
 use elicit_runtime::Elicit;
-use elicit_runtime::form::{Flaw, Form, Rule};
+use elicit_runtime::form::{Field, Flaw, Form, Revision, Rule};
 use elicit_runtime::protocol::Request;
 use serde_json::json;
 
@@ -56,7 +56,6 @@ fn a_field_with_nothing_offered_cannot_be_asked_or_answered() {
 fn a_bad_offer_or_suggestion_is_refused() {
     let cases = [
         (Deploy::form().options("branch", Vec::<String>::new()), Flaw::NoOptions),
-        (Deploy::form().options("branch", ["a", "a"]), Flaw::RepeatedOption),
         (Deploy::form().options("speed", ["a"]), Flaw::OptionsMisplaced),
         (Deploy::form().options("twig", ["a"]), Flaw::UnknownField),
         (offered().suggest("twig", "a"), Flaw::UnknownField),
@@ -99,4 +98,42 @@ fn a_suggestion_that_differs_from_the_default_makes_the_field_required() {
     assert_eq!(same.read_content(r#"{"branch":"main"}"#).unwrap().replicas, 2);
     assert_eq!(schema(&other)["required"], json!(["branch", "replicas"]));
     assert_eq!(rule(other.read_content(r#"{"branch":"main"}"#)), Rule::Required);
+}
+
+#[test]
+fn a_repeated_live_option_counts_once_and_keeps_its_first_title() {
+    let form = offered().options("branch", [("a", "First"), ("b", "B"), ("a", "Second")]).unwrap();
+    let expected = json!([{ "const": "a", "title": "First" }, { "const": "b", "title": "B" }]);
+    assert_eq!(schema(&form)["properties"]["branch"]["oneOf"], expected);
+
+    let many = (0..100).map(|at| (at % 20).to_string());
+    let form = Form::new([Field::select("x", many)]).unwrap();
+    assert_eq!(form.fields()[0].options().len(), 20);
+    assert_eq!(form.read_content(r#"{"x":"19"}"#).unwrap().get("x").unwrap(), "19");
+
+    let too_few = Form::new([Field::multi_select("x", ["a", "a"]).min_items(2)]);
+    assert_eq!(too_few.unwrap_err().flaw(), Flaw::TooFewOptions);
+}
+
+#[test]
+fn a_field_that_may_be_blank_can_be_offered_nothing_and_is_then_not_shown() {
+    #[derive(Elicit, Debug, PartialEq)]
+    struct Ticket {
+        #[elicit(options)]
+        milestone: Option<String>,
+        #[elicit(options)]
+        labels: Vec<String>,
+        title: String,
+    }
+    let unoffered = Ticket::form().options("labels", [""; 0]).unwrap();
+    assert_eq!(unoffered.schema(Revision::V2026_07_28).unwrap_err().field(), Some("milestone"));
+
+    let form = unoffered.options("milestone", [""; 0]).unwrap();
+    for &revision in Revision::ALL {
+        let properties = form.schema(revision).unwrap().to_value()["properties"].take();
+        assert_eq!(properties, json!({ "title": { "type": "string", "title": "Title" } }));
+    }
+    let ticket = form.read_content(r#"{"title":"Bug"}"#).unwrap();
+    assert_eq!(ticket, Ticket { milestone: None, labels: vec![], title: "Bug".into() });
+    assert_eq!(rule(form.read_content(r#"{"title":"Bug","milestone":"v1"}"#)), Rule::Option);
 }

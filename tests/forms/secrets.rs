@@ -71,3 +71,38 @@ fn a_choice_holds_no_secret_and_not_secret_lets_text_pass() {
     assert!(Form::from_json_not_secret(&schema(json!({ "type": "string" })), &["token"]).is_ok());
     assert!(Form::from_json_not_secret(&schema(json!({ "type": "string" })), &["other"]).is_err());
 }
+
+#[test]
+fn an_acronym_a_services_key_and_a_cards_code_are_found() {
+    let names = "APIkey, myAPIkey, SSHkey, PINcode, OTPcode, DBpass, APIkeys, pagerIntegrationKey, pushSendKey, segment_write_key, \
+        webhookKey, fcmServerKey, activation_key, cc-csc, cc-number, ccNumber, cardCSC, CSC, one-time-code, current-password, \
+        card_verification_value, wifi_psk";
+    for name in names.split(", ") {
+        assert!(refused(name, "string"), "{name}");
+    }
+    let names = "APIkeyName, tokenURLPath, tokenURLprefix, APIversion, routing_key, cacheKey, primaryKey, issueKey, objectKey, \
+        translationKey, integration_key_name, integration_name, send_date, cc, cc-name, cc_emails, hotkey, IDs, MAPping";
+    for name in names.split(", ") {
+        assert!(!refused(name, "string"), "{name}");
+    }
+}
+
+/// The words are model-translated.
+#[test]
+fn a_password_is_found_in_the_most_used_languages() {
+    let names = "密码, 新密码, 数据库密碼, 密码（长度至少8位）, पासवर्ड, नया पासवर्ड, contraseña, CONTRASEÑA, nuevaContraseña, contrasena, \
+        clave_secreta, كلمة المرور, كلمة_السر, mot de passe, motDePasse, mot_de_passe, mdp, পাসওয়ার্ড, senha, novaSenha, \
+        palavra-passe, пароль, Пароль, ПАРОЛЬ, Подтверждение пароля, پاس ورڈ, kata_sandi, Kata Sandi, Passwort, neuesPasswort, \
+        Datenbankpasswort, Passwortbestätigung, Kennwort, Passwort (Länge 8), パスワード, 暗証番号, 비밀번호, Şifre, parola, \
+        Mật khẩu, matKhau, hasło, wachtwoord, رمز عبور, รหัสผ่าน";
+    for name in names.split(", ") {
+        assert!(refused(name, "string"), "{name}");
+    }
+    let names = "passend, Passagier, Reisepass, passe, passé, passeport, mot_cle, palabra_clave, clave, resenha, desenha, señal, \
+        sandi, kata_kunci, parola_chiave, şifreleme, 密码提示, 密码学, 用户名, 邮政编码, パスポート, パスワードのヒント, 암호화, 전화번호, \
+        паспорт, Подсказка пароля, Passwort-Hinweis, Passwortlänge, passwort_url, contraseña_hint, Pista de la contraseña, \
+        dica_de_senha, كلمة البحث, पासपोर्ट, পাসপোর্ট, größe, dirección";
+    for name in names.split(", ") {
+        assert!(!refused(name, "string"), "{name}");
+    }
+}

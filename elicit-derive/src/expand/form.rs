@@ -8,6 +8,7 @@ use syn::spanned::Spanned;
 
 use super::shape::{call, check, default_tokens, shape};
 use crate::ast::{Item, Member};
+use crate::spec::Key;
 
 pub(super) fn expand(item: &Item<'_>, fields: &[Member<'_, &Type>]) -> TokenStream {
     let owner = &item.input.ident;
@@ -22,18 +23,17 @@ pub(super) fn expand(item: &Item<'_>, fields: &[Member<'_, &Type>]) -> TokenStre
         call("field", default_tokens(attrs, ty), quote!(#shape, #name, #ident))
     });
     // `take` has the bound that the constant has, on the same tokens, so a bad type is reported once.
-    let takes = asked.iter().enumerate().map(|(at, Member { attrs, content: ty, .. })| {
-        match attrs.expr("check").map(check) {
-            Some(check) => quote!(<#ty as __elicit::FieldType>::take_checked(__sheet, #at, #check)),
-            None => quote!(<#ty as __elicit::FieldType>::take_from(__sheet, #at)),
-        }
-    });
+    let takes =
+        asked.iter().map(|Member { attrs, content: ty, .. }| match attrs.expr(Key::Check).map(check) {
+            Some(check) => quote!(<#ty as __elicit::FieldType>::take_checked(__slots, #check)),
+            None => quote!(<#ty as __elicit::FieldType>::take_next(__slots)),
+        });
     let defaults = skipped.iter().map(|Member { ident, content: ty, .. }| {
         quote_spanned!(ty.span()=> #ident: ::core::default::Default::default())
     });
     let value = quote!(Self { #(#idents: #values,)* #(#defaults,)* });
-    let value = match item.attrs.expr("check").map(check) {
-        Some(check) => quote!(__sheet.check_whole(#value, #check)),
+    let value = match item.attrs.expr(Key::Check).map(check) {
+        Some(check) => quote!(__slots.check_whole(#value, #check)),
         None => quote!(__elicit::Ok(#value)),
     };
     let entry = entry(item, |method| {
@@ -52,10 +52,10 @@ pub(super) fn expand(item: &Item<'_>, fields: &[Member<'_, &Type>]) -> TokenStre
                 const { &[#(#constants),*] }
             }
 
-            fn build(__sheet: &mut __elicit::Sheet<'_, '_>) -> __elicit::Result<Self, __elicit::Invalid> {
+            fn build(__slots: &mut __elicit::Slots<'_, '_>) -> __elicit::Result<Self, __elicit::Invalid> {
                 match (#(#takes,)*) {
                     (#(__elicit::Some(#values),)*) => #value,
-                    _ => __elicit::Err(__sheet.invalid()),
+                    _ => __elicit::Err(__slots.invalid()),
                 }
             }
         }
@@ -65,7 +65,7 @@ pub(super) fn expand(item: &Item<'_>, fields: &[Member<'_, &Type>]) -> TokenStre
 }
 
 fn is_page(item: &Item<'_>) -> bool {
-    item.attrs.get("page").is_some()
+    item.attrs.has(Key::Page)
 }
 
 /// Implements the public trait. `body` is given the name of its method.

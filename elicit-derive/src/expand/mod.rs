@@ -10,6 +10,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use crate::ast::{Body, Item};
+use crate::spec::Key;
 
 pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
     let body = match &item.body {
@@ -20,7 +21,7 @@ pub(crate) fn expand(item: &Item<'_>) -> TokenStream {
         Body::Unsupported => stub(item),
     };
     let runtime =
-        item.attrs.expr("crate").map_or_else(|| quote!(::elicit_runtime), ToTokens::to_token_stream);
+        item.attrs.expr(Key::Crate).map_or_else(|| quote!(::elicit_runtime), ToTokens::to_token_stream);
     quote! {
         const _: () = {
             use #runtime::__private as __elicit;

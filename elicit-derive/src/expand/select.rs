@@ -6,7 +6,9 @@ use syn::Fields;
 use syn::ext::IdentExt;
 
 use super::field_type;
+use super::shape::call;
 use crate::ast::{Item, Member};
+use crate::spec::Key;
 use crate::value::without_self;
 
 pub(super) fn expand(item: &Item<'_>, variants: &[Member<'_, &Fields>]) -> TokenStream {
@@ -15,26 +17,37 @@ pub(super) fn expand(item: &Item<'_>, variants: &[Member<'_, &Fields>]) -> Token
         variants.iter().filter(|variant| !variant.is_skipped() && variant.content.is_empty()).collect();
     let options = offered.iter().map(|Member { ident, name, attrs, .. }| {
         let ident = ident.unraw().to_string();
-        let title = attrs.expr("title").map(|title| without_self(title, owner));
+        let title = attrs.expr(Key::Title).map(|title| without_self(title, owner));
         let title = title.map_or_else(|| quote!(None), |title| quote!(Some(#title)));
         quote!(__elicit::choice(#name, #ident, __elicit::#title))
+    });
+    let own_text = variants.iter().find_map(|variant| Some((variant, variant.own_text_type()?)));
+    let title = own_text.map(|(variant, _)| without_self(variant.attrs.expr(Key::OwnText), owner));
+    let title = title.map_or_else(|| quote!(None), |title| quote!(Some(#title)));
+    // The span makes a type other than `String` an error of its own.
+    let take_own_text = own_text.map(|(Member { ident, .. }, ty)| {
+        let text = call("own_text", ty, quote!(__text));
+        quote!(__elicit::Slot::Text(__text) => __elicit::Ok(Self::#ident(#text)),)
     });
     let shape = if offered.is_empty() {
         quote!(__elicit::Shape::BROKEN)
     } else {
-        quote!(__elicit::Shape::select(const { &[#(#options),*] }))
+        quote!(__elicit::Shape::select(const { &[#(#options),*] }, __elicit::#title))
     };
     let (positions, idents) = (0..offered.len(), offered.iter().map(|variant| variant.ident));
     let take = quote! {
         match __slot {
             #(__elicit::Slot::Pick(#positions) => __elicit::Ok(Self::#idents {}),)*
+            #take_own_text
             _ => __elicit::Err(__elicit::Rule::Option),
         }
     };
     let field_type = field_type(item, &shape, &take);
 
-    // A skipped variant gets the empty name, which no option has.
-    let names = variants.iter().map(|variant| if variant.is_skipped() { "" } else { &variant.name });
+    // A variant that is no option gets the empty name, which no option has.
+    let names = variants
+        .iter()
+        .map(|variant| if variant.is_skipped() || variant.holds_own_text() { "" } else { &variant.name });
     let idents = variants.iter().map(|variant| variant.ident);
     quote! {
         #field_type

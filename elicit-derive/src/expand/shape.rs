@@ -1,7 +1,6 @@
 //! The const expression that takes a field's type through its attributes. Each step is a call to the
 //! runtime that carries the span of the tokens it judges, which is where its error appears.
 
-use heck::ToUpperCamelCase;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -9,7 +8,11 @@ use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprLit, Lit, Type};
 
 use crate::attr::{Attr, Attrs};
+use crate::spec::Key;
 use crate::value::{Value, without_self};
+
+/// These attributes change how the type and the names are judged, so they are applied first, in this order.
+const FIRST: [Key; 3] = [Key::Options, Key::OwnText, Key::NotSecret];
 
 /// `__elicit::function(arguments)`, reaching from the first token of `on` to the last.
 pub(super) fn call(function: &str, on: impl ToTokens, arguments: TokenStream) -> TokenStream {
@@ -30,14 +33,14 @@ pub(super) fn shape(owner: &Ident, ident: &Ident, ty: &Type, attrs: &Attrs, page
     let ty = without_self(ty, owner);
     let mut shape = quote!(<#ty as __elicit::FieldType>::SHAPE);
 
-    // These two change how the type and the names are judged.
-    let first = |attr: &&Attr| matches!(attr.key, "options" | "not_secret");
-    shape = attrs.list.iter().filter(first).fold(shape, with);
+    shape = FIRST.iter().filter_map(|&key| attrs.get(key)).fold(shape, with);
     shape = call("typed", ty, quote!(#shape, #page));
-    if attrs.get("not_secret").is_none() {
+    if !attrs.has(Key::NotSecret) {
         let name = ident.unraw().to_string();
         shape = call("named", ident, quote!(#shape, #name, #page));
-        for attr in attrs.list.iter().filter(|attr| matches!(attr.key, "rename" | "title")) {
+        for attr in
+            attrs.list.iter().filter(|attr| matches!(attr.key, Key::Rename | Key::Title | Key::OwnText))
+        {
             let name = without_self(attr.value.expr(), owner);
             shape = call("named", &attr.tokens, quote!(#shape, #name, #page));
         }
@@ -46,19 +49,25 @@ pub(super) fn shape(owner: &Ident, ident: &Ident, ty: &Type, attrs: &Attrs, page
         let doc = &attrs.doc;
         shape = quote!(__elicit::with(#shape, __elicit::Attribute::Description(#doc)));
     }
-    attrs.list.iter().filter(|attr| !first(attr) && !matches!(attr.key, "rename" | "crate")).fold(shape, with)
+    attrs
+        .list
+        .iter()
+        .filter(|attr| !FIRST.contains(&attr.key) && !matches!(attr.key, Key::Rename | Key::Crate))
+        .fold(shape, with)
 }
 
 /// The tokens to blame for a bad default: the attribute, or else the type that brought it.
 pub(super) fn default_tokens(attrs: &Attrs, ty: &Type) -> TokenStream {
-    attrs.get("default").map_or_else(|| ty.to_token_stream(), |attr| attr.tokens.clone())
+    attrs.get(Key::Default).map_or_else(|| ty.to_token_stream(), |attr| attr.tokens.clone())
 }
 
 fn attribute(attr: &Attr, owner: &Ident) -> TokenStream {
-    let variant = Ident::new(&attr.key.to_upper_camel_case(), Span::call_site());
+    let variant = Ident::new(&format!("{:?}", attr.key), Span::call_site());
     let value = match (&attr.value, attr.key) {
-        (Value::None, _) | (_, "check") => return quote!(__elicit::Attribute::#variant),
-        (Value::Expr(text), "title" | "description" | "format") => without_self(text, owner),
+        (Value::None, _) | (_, Key::Check) => return quote!(__elicit::Attribute::#variant),
+        (Value::Expr(text), Key::Title | Key::Description | Key::Format | Key::OwnText) => {
+            without_self(text, owner)
+        }
         (Value::Expr(expr), _) => constant(expr, owner),
         (Value::List(items), _) => {
             let picks = items.iter().map(|item| call("pick", item, constant(item, owner)));

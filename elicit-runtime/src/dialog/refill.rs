@@ -1,43 +1,49 @@
 //! Asking a form again, with the valid part of the last answer filled in.
 
+use std::collections::{BTreeMap, HashSet};
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::form::field::Blank;
-use crate::form::read::Action;
-use crate::form::sheet::{Room, Sheet, Slot};
-use crate::form::{Fault, Form, Invalid, load};
+use crate::form::answer::{Action, Slot, Slots, Storage};
+use crate::form::field::{Blank, Literal};
+use crate::form::schema::parse_schema;
+use crate::form::{Failure, Fault, Form, Invalid};
 
 /// What a further attempt fills in: for each field, by its name, JSON text. `null` clears the field.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Filled(std::collections::BTreeMap<String, String>);
+pub(crate) struct Filled(BTreeMap<String, String>);
 
 impl<T> Form<T> {
     /// Adds to `filled` what was valid in a result that this form refused.
     pub(crate) fn keep_valid(&self, result: &str, invalid: &Invalid, filled: &mut Filled) {
-        let mut room = Room::default();
-        let mut sheet = Sheet::new(&self.descriptor, &mut room);
-        let well_formed = matches!(invalid.fault(), None | Some(Fault::Check(_)));
-        if !well_formed || sheet.read_result(result.into()) != Ok(Action::Accept) {
+        let mut storage = Storage::new();
+        let mut slots = Slots::new(&self.descriptor, &mut storage);
+        let well_formed = matches!(invalid.fault(), None | Some(Fault::Check(_) | Fault::UnknownField));
+        if !well_formed || slots.parse_result(result.into()) != Ok(Some(Action::Accept)) {
             return;
         }
-        let mut failed = invalid.failures().iter().peekable();
-        for (slot, field) in sheet.slots.iter_mut().zip(self.fields()) {
-            let passed = failed.next_if(|failure| failure.field() == field.name()).is_none();
-            let nothing_to_clear = field.default.is_none()
-                && (matches!(slot, Slot::Blank) || matches!(slot, Slot::Picks(picks) if picks.is_empty()));
-            if passed && !nothing_to_clear {
-                let value = slot.take_value(field).unwrap_or(Value::Null);
+        let failed: HashSet<_> = invalid.failures().iter().map(Failure::field).collect();
+        for (slot, field) in slots.all.iter_mut().zip(self.fields()) {
+            let value = match (slot.take_value(field), field.blank) {
+                _ if failed.contains(field.name()) || matches!(slot, Slot::Failed(_)) => continue,
+                (None, Blank::Default | Blank::Refused) => continue,
+                (None, Blank::Empty) => Value::Array(Vec::new()),
+                (value, _) => value.unwrap_or_default(),
+            };
+            let is_blank = value.is_null() || value.as_array().is_some_and(Vec::is_empty);
+            if !is_blank || field.default.is_some() {
                 filled.0.insert(field.name().to_owned(), value.to_string());
             }
         }
     }
 
+    /// The form with these values as its suggestions.
     pub(crate) fn filled(&self, filled: &Filled) -> Self {
         let mut form = self.clone();
         for (name, value) in &filled.0 {
             if let Some(at) = form.descriptor.position(name) {
-                let value = load::parse(value.into()).ok().and_then(load::literal);
+                let value = parse_schema(value.into()).ok().and_then(Literal::from_json);
                 if value.is_some() || form.fields()[at].blank == Blank::Absent {
                     form.descriptor.to_mut().show(at, value);
                 }
@@ -78,6 +84,6 @@ impl<T> Form<T> {
 
     /// The same fields with none of the code, for what only sends or shows them.
     pub(crate) fn erased(self) -> Form<()> {
-        Form::with(self.descriptor, |sheet| sheet.verdict())
+        Form::with(self.descriptor, |slots| slots.verdict())
     }
 }

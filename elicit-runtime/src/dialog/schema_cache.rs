@@ -6,7 +6,8 @@ use std::sync::Arc;
 use once_cell::sync::OnceCell;
 
 use crate::form::json::Node;
-use crate::form::{Form, FormError, Revision, render};
+use crate::form::schema::render;
+use crate::form::{Form, FormError, Revision};
 
 /// What is made from a schema.
 #[derive(Clone, Copy)]

@@ -11,14 +11,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use crate::form::answer::Build;
 use crate::form::descriptor::Descriptor;
-use crate::form::field::Blank;
-use crate::form::number::Number;
-use crate::form::rules::Rules;
-use crate::form::sheet::Build;
-use crate::form::{
-    Choice, Field, Flaw, Form, FormError, Format, Invalid, Kind, PageForm, Revision, Verify, load,
-};
+use crate::form::field::{Blank, Literal};
+use crate::form::form::{Added, Verify};
+use crate::form::rules::{Number, Rules};
+use crate::form::schema::parse_schema;
+use crate::form::{Choice, Field, Flaw, Form, FormError, Format, Invalid, Kind, PageForm, Revision};
 
 const VERSION: u32 = 2;
 
@@ -181,8 +180,8 @@ impl StoredField {
             options: field.options().iter().map(option).collect(),
             default: field.suggestion(),
         };
-        let &Field { blank, rules, parsed, multiline, keep_spaces, own_text, .. } = field;
-        let secret = field.is_secret();
+        let &Field { blank, rules, parsed, multiline, keep_spaces, .. } = field;
+        let (secret, own_text) = (field.is_secret(), field.own_text.is_some());
         Self { content: Some(content), blank, rules, parsed, secret, multiline, keep_spaces, own_text }
     }
 
@@ -194,10 +193,12 @@ impl StoredField {
             Some(Content { name, ident, title, description, options, default }) => Field {
                 ident: ident.map(Into::into),
                 description: description.map(Into::into),
-                default: default.and_then(|value| load::literal(load::parse((&value).into()).ok()?)),
+                default: default.and_then(|value| Literal::from_json(parse_schema((&value).into()).ok()?)),
                 ..Field::select(name, options).titled(title)
             },
         };
+        // The box for own text is the next field, which has its title.
+        let own_text = own_text.then(Default::default);
         Some(Field { blank, rules, parsed, secret: Some(secret), multiline, keep_spaces, own_text, ..field })
     }
 }
@@ -247,15 +248,18 @@ impl Form<()> {
         let stored: Stored = serde_json::from_str(text).ok()?;
         let in_schema = match stored.version.unwrap_or(1) {
             1 => {
-                let schema = load::parse(stored.schema.as_ref()?.get().into()).ok()?;
-                Form::load(schema, &|_| Some(false)).ok()?.fields().to_vec()
+                let schema = parse_schema(stored.schema.as_ref()?.get().into()).ok()?;
+                Form::load(schema, &|_| true).ok()?.fields().to_vec()
             }
             VERSION => Vec::new(),
             _ => return None,
         };
-        let fields =
-            stored.fields.into_iter().enumerate().map(|(at, field)| field.into_field(in_schema.get(at)));
-        let mut descriptor = Descriptor::derived(&fields.collect::<Option<Vec<_>>>()?);
+        let fields = stored
+            .fields
+            .into_iter()
+            .enumerate()
+            .map(|(at, field)| field.into_field(in_schema.get(at)).map(Field::indexed));
+        let mut descriptor = Descriptor::new(fields.collect::<Option<Vec<_>>>()?);
         descriptor.closed = stored.closed;
         descriptor.answer_limit = stored.answer_limit.unwrap_or(descriptor.answer_limit);
 
@@ -263,7 +267,7 @@ impl Form<()> {
         let code = code();
         form.build = code.structs.get(&stored.code).copied().unwrap_or(form.build);
         let closure = stored.closure.and_then(|name| code.closures.get(&name)?.upgrade());
-        form.added = closure.map(|verify| crate::form::Added { build: verify.clone(), verify });
+        form.added = closure.map(|verify| Added { build: verify.clone(), verify });
         Some((form, stored.corrections))
     }
 }

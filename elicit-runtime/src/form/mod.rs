@@ -4,57 +4,44 @@
 //! One rule checker, one renderer and one reader serve the three.
 //!
 #![doc = include_str!("../../docs/forms.md")]
-#![expect(clippy::inline_always, reason = "what the reader does for every field is merged into its loop")]
+#![expect(clippy::inline_always, reason = "without them, checking an answer takes a fifth more instructions")]
+#![expect(clippy::module_inception, reason = "a type's file has its name")]
 
-// What a form is, and the rules that hold at compile time and at run time.
-pub(crate) mod field;
-mod flaw;
-mod format;
-mod literal;
-pub(crate) mod number;
-pub(crate) mod rules;
-mod secret;
-mod words;
+// Each group uses only the groups above it.
 
-// The three ways to get one.
-pub(crate) mod declare;
-mod derived;
-pub(crate) mod descriptor;
-mod handle;
+// Tools.
 mod index;
-pub(crate) mod load;
-
-// Schemas out.
 pub(crate) mod json;
-pub(crate) mod render;
-mod revision;
 
-// Answers in.
-mod entry;
-mod invalid;
-mod parse;
-mod picker;
-pub(crate) mod read;
-pub(crate) mod sheet;
-mod size;
-pub(crate) mod types;
-mod values;
-mod walk;
+// What a value must be, at compile time and at run time.
+pub(crate) mod rules;
 
-pub use field::{Choice, Field, Limit, Limits};
-pub use flaw::{Flaw, FormError, MAX_FIELDS, MAX_OPTIONS, MAX_SCHEMA_BYTES};
-pub use format::Format;
-pub(crate) use format::Uri;
-#[allow(unused_imports)]
-pub(crate) use handle::{Added, Verify};
-pub use handle::{Answer, Elicit, ElicitPage, Form, PageForm};
-pub use invalid::{Failure, Fault, Invalid, Objection};
+// One field.
+pub(crate) mod field;
+
+// Fields to a `requestedSchema`, and back.
+pub(crate) mod schema;
+
+// All the fields of a form.
+pub(crate) mod descriptor;
+
+// Reading what the person sent.
+pub(crate) mod answer;
+
+// What users hold.
+pub(crate) mod form;
+mod page_form;
+
+// What the derive's code calls.
+pub(crate) mod derive;
+
+pub use answer::{Answer, Failure, Fault, Invalid, Objection, Values};
+pub use derive::{Elicit, ElicitPage, FieldType, TextField};
+pub use field::{Choice, Field, Limit, Limits, Suggestion};
+pub use form::Form;
 pub use json::{Input, Json};
-pub use literal::Suggestion;
-pub use number::Bound;
-pub use revision::Revision;
-pub use rules::{Kind, Rule};
-pub use types::{FieldType, TextField};
-pub use values::Values;
-#[allow(unused_imports)]
-pub(crate) use words::readable;
+pub use page_form::PageForm;
+pub use rules::{Bound, Flaw, FormError, Format, Kind, Rule};
+#[allow(unused_imports, reason = "the modules above use these")]
+pub(crate) use rules::{Uri, readable};
+pub use schema::Revision;

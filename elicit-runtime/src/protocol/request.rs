@@ -6,7 +6,7 @@ use std::fmt;
 use super::capabilities::{Capabilities, Mode};
 use super::link::{self, UrlFlaw};
 use crate::form::json::Node;
-use crate::form::load::{self, Keywords, exactly, string};
+use crate::form::schema::keywords::{Keywords, exactly, parse_schema, string};
 use crate::form::{Flaw, Form, FormError, Input, Json, Revision, Values};
 
 const METHOD: &str = "elicitation/create";
@@ -44,7 +44,7 @@ pub(super) enum Body<T> {
 impl Request {
     /// Validates someone else's bare request: `{"method": "elicitation/create", "params": ..}`.
     pub fn from_json<'a>(request: impl Into<Input<'a>>) -> Result<Self, RequestError> {
-        let mut request = Keywords::of(load::parse(request.into())?)?;
+        let mut request = Keywords::of(parse_schema(request.into())?)?;
         request.required("method", exactly(METHOD))?;
         let mut params = Keywords::of(request.required("params", Some)?)?;
         let message = params.required("message", string)?;
@@ -56,7 +56,7 @@ impl Request {
             link::check(&url, false)?;
             (Body::Url { url, id: params.optional("elicitationId", string)? }, "requestedSchema")
         } else {
-            (Body::Form(Form::load(params.required("requestedSchema", Some)?, &|_| None)?), "url")
+            (Body::Form(Form::load(params.required("requestedSchema", Some)?, &|_| false)?), "url")
         };
         match params.take(other_mode) {
             Some(_) => Err(FormError::keyword(Flaw::UnsupportedKeyword, other_mode).into()),

@@ -7,6 +7,7 @@ use once_cell::sync::Lazy;
 use serde_json::{Map, Value};
 
 use super::request::{Body, Request};
+use crate::form::descriptor::Descriptor;
 use crate::form::{Answer, Fault, Form, Input, Invalid};
 
 /// What came back for a request. Only [`Accepted`](Self::Accepted) holds data.
@@ -53,8 +54,8 @@ impl<T> Response<T> {
 
     /// Reads the result of a URL request. Its content must be flat, and is not used.
     pub(crate) fn to_link(result: Input<'_>) -> Self {
-        static NO_FIELDS: Lazy<Form<()>> = Lazy::new(Form::empty);
-        Self::of(NO_FIELDS.read(result), |()| Self::Consented)
+        static NO_FIELDS: Lazy<Form> = Lazy::new(|| Form::untyped(Descriptor::new(Vec::new())));
+        Self::of(NO_FIELDS.read(result), |_| Self::Consented)
     }
 }
 

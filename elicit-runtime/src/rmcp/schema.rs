@@ -11,7 +11,7 @@ use serde::forward_to_deserialize_any;
 use serde_json::{Error, Result};
 
 use crate::form::json::{Member, Node};
-use crate::form::load::{Keywords, strings};
+use crate::form::schema::keywords::{Keywords, strings};
 
 pub(super) fn typed(schema: Node<'_>) -> Option<ElicitationSchema> {
     let mut keywords = Keywords::of(schema).ok()?;

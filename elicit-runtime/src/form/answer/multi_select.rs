@@ -1,0 +1,61 @@
+//! Gathers the picks of a multi-select in the order sent, each once.
+
+use std::mem;
+
+use super::slot::{Picks, Slot, pick};
+use crate::form::field::Field;
+use crate::form::json::{Node, Receiver, size};
+use crate::form::rules::Rule;
+
+pub(crate) struct Picker<'p> {
+    field: &'p Field,
+    picks: &'p mut Picks,
+    unoffered: bool,
+    not_text: bool,
+}
+
+impl<'p> Picker<'p> {
+    #[inline]
+    pub(crate) fn new(field: &'p Field, picks: &'p mut Picks) -> Self {
+        Self { field, picks, unoffered: false, not_text: false }
+    }
+
+    /// The slot that stands in for the picks if they are refused.
+    #[inline(always)]
+    pub(crate) fn finish(self) -> Option<Slot<'static>> {
+        if self.not_text {
+            return Some(Slot::Nested);
+        } else if self.unoffered {
+            return Some(Slot::Failed(Rule::Option));
+        } else if !self.picks.is_sorted_by(|a, b| a < b) {
+            let mut seen = vec![false; self.field.options.len()];
+            self.picks.retain(|at| !mem::replace(&mut seen[usize::from(*at)], true));
+        }
+        // Where own text may add a pick, they are counted later.
+        self.field
+            .rules
+            .check_picks(self.picks.len())
+            .err()
+            .filter(|_| self.field.own_text.is_none())
+            .map(Slot::Failed)
+    }
+}
+
+impl<'a> Receiver<'a> for &mut Picker<'_> {
+    /// The item's [size](Node::size).
+    type Output = usize;
+
+    fn node(self, item: Node<'a>) -> usize {
+        self.not_text |= item.as_str().is_none();
+        item.as_str().map_or_else(|| item.size(), |value| self.text(value))
+    }
+
+    #[inline(always)]
+    fn text(self, value: &'a str) -> usize {
+        match pick(self.field, value) {
+            Some(at) => self.picks.push(at),
+            None => self.unoffered = true,
+        }
+        size::text(value)
+    }
+}

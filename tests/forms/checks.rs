@@ -1,0 +1,96 @@
+//! Rules across fields, and what a field tells whoever shows it.
+
+use elicit_runtime::form::{Fault, Field, Form, Objection, Rule};
+use elicit_runtime::{Elicit, ElicitPage};
+use serde_json::json;
+
+use crate::{broken, rule, schema};
+
+#[derive(Elicit, Debug)]
+#[elicit(check = in_order, rename_all = "camelCase")]
+struct Pages {
+    first_page: u8,
+    last_page: u8,
+}
+
+fn in_order(pages: &Pages) -> Result<(), Objection> {
+    if pages.first_page <= pages.last_page { Ok(()) } else { Err(Objection::to("last_page", "is too early")) }
+}
+
+fn pages(first: u32, last: u32) -> serde_json::Value {
+    json!({ "firstPage": first, "lastPage": last })
+}
+
+#[test]
+fn a_rule_across_fields_can_mark_one_by_either_of_its_names() {
+    let invalid = Pages::form().read_content(&pages(2, 1)).unwrap_err();
+    assert_eq!((invalid.fault(), broken(&invalid)), (None, vec![("lastPage", Rule::Check("is too early"))]));
+
+    let marking =
+        |name| Pages::form().check(move |_| Err(Objection::to(name, "no"))).read_content(&pages(1, 2));
+    assert_eq!(broken(&marking("firstPage").unwrap_err()), [("firstPage", Rule::Check("no"))]);
+    assert_eq!(marking("misspelt").unwrap_err().fault(), Some(Fault::Check("no")));
+}
+
+#[test]
+fn added_rules_run_in_order_after_all_others_and_only_for_that_form() {
+    let (most, odd) = (9, 1);
+    let form = Pages::form()
+        .check(move |pages| if pages.last_page <= most { Ok(()) } else { Err("too long") })
+        .check(move |pages| if pages.last_page % 2 == odd { Ok(()) } else { Err("even") })
+        .suggest("firstPage", 1)
+        .unwrap();
+    let refusal =
+        |first, last| form.clone().read_content(&pages(first, last)).err().map(|invalid| invalid.to_string());
+    assert_eq!(refusal(1, 3), None);
+    assert_eq!(refusal(1, 4).unwrap(), "even");
+    assert_eq!(refusal(1, 10).unwrap(), "too long");
+    assert_eq!(refusal(11, 10).unwrap(), "`lastPage` is too early");
+    assert_eq!(refusal(1, 300).unwrap(), "`lastPage` must be at most 255");
+    assert!(form.read(&json!({ "action": "accept", "content": pages(1, 4) })).is_err());
+    assert!(Pages::form().read_content(&pages(1, 10)).is_ok());
+}
+
+#[test]
+fn a_built_form_and_a_page_form_take_an_added_rule_too() {
+    #[derive(Elicit)]
+    #[elicit(page)]
+    struct Key {
+        #[elicit(multiline, keep_spaces)]
+        private_key: String,
+    }
+    let page = Key::page().check(|key| if key.private_key == " k\n" { Ok(()) } else { Err("wrong") });
+    assert!(page.read_content(&json!({ "private_key": " k\n" })).is_ok());
+    assert!(page.read_content(&json!({ "private_key": "k" })).is_err());
+
+    let built = Form::new([Field::text("x")]).unwrap().check(|_| Err(Objection::to("x", "no")));
+    assert_eq!(rule(built.check_content(r#"{"x":"a"}"#)), Rule::Check("no"));
+}
+
+#[test]
+fn a_field_tells_its_limits_and_its_lines_and_the_schema_has_no_word_of_lines() {
+    #[derive(Elicit)]
+    #[expect(dead_code)]
+    struct Report {
+        #[elicit(multiline, max_length = 500)]
+        story: String,
+        #[elicit(min = 1)]
+        copies: u8,
+    }
+    let form = Report::form();
+    let [story, copies] = form.fields() else { panic!() };
+    assert!(story.is_multiline() && !copies.is_multiline());
+    assert_eq!(
+        (story.limits().min_length, story.limits().max_length, story.limits().min),
+        (None, Some(500), None)
+    );
+    let ends = [copies.limits().min, copies.limits().max].map(Option::unwrap);
+    assert_eq!(
+        ends.map(|end| (end.value.to_string(), end.stated)),
+        [("1".into(), true), ("255".into(), false)]
+    );
+    assert_eq!(
+        schema(&form)["properties"]["story"],
+        json!({ "type": "string", "title": "Story", "maxLength": 500 })
+    );
+}
