@@ -28,11 +28,14 @@
 //!
 //! The features `chrono`, `jiff`, `time`, `url`, `uuid`, `secrecy` and `zeroize` make those crates' types fields.
 #![cfg_attr(docsrs, feature(doc_cfg))]
+#![expect(clippy::inline_always, reason = "each is measured, on the path that reads a form or an answer")]
 
 #[cfg(feature = "dialog")]
 pub mod dialog;
 #[cfg_attr(not(feature = "pages"), allow(dead_code, reason = "the modules above use the rest"))]
 pub mod form;
+mod index;
+mod json;
 #[cfg(feature = "dialog")]
 #[cfg_attr(not(feature = "pages"), allow(dead_code, unused_imports))]
 pub mod language;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 
-use crate::form::json::Node;
 use crate::form::schema::render;
 use crate::form::{Form, FormError, Revision};
+use crate::json::Node;
 
 /// What is made from a schema.
 #[derive(Clone, Copy)]

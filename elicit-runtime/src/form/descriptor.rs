@@ -7,10 +7,10 @@ use std::sync::Arc;
 use once_cell::sync::OnceCell;
 
 use super::field::{Blank, Choice, Field, Literal, OptionSource};
-use super::index::Index;
-use super::json::Json;
 use super::rules::{Flaw, FormError, MAX_FIELDS};
 use super::schema::{Revision, render};
+use crate::index::Index;
+use crate::json::Json;
 
 #[derive(Clone)]
 pub(crate) struct Descriptor {
@@ -36,8 +36,12 @@ pub(crate) struct Rendered {
 impl Descriptor {
     /// For fields that have been checked, and have their boxes for own text.
     pub(crate) fn new(fields: Vec<Field>) -> Self {
+        Self::with_index(Index::new(&fields, Field::name).unwrap_or(Index::NONE), fields)
+    }
+
+    fn with_index(names: Index, fields: Vec<Field>) -> Self {
         Self {
-            names: Index::new(&fields, Field::name).unwrap_or(Index::NONE),
+            names,
             has_own_text: fields.iter().any(|field| field.own_text.is_some()),
             fields,
             answer_limit: 1 << 20,
@@ -56,11 +60,13 @@ impl Descriptor {
         if fields.len() > MAX_FIELDS {
             return Err(Flaw::TooManyFields.into());
         }
-        Index::new(&fields, Field::name).map_err(|field| Flaw::RepeatedField.in_field(&field.name))?;
         for field in &mut fields {
             field.check().map_err(|flaw| flaw.in_field(&field.name))?;
         }
-        Ok(Self { untyped: true, ..Self::new(with_boxes(fields)) })
+        let fields = with_boxes(fields);
+        let names =
+            Index::new(&fields, Field::name).map_err(|field| Flaw::RepeatedField.in_field(&field.name))?;
+        Ok(Self { untyped: true, ..Self::with_index(names, fields) })
     }
 
     #[inline]

@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::answer::{Action, Answer, Build, Invalid, Objection, Slots, Storage, Values, valid_values};
 use super::descriptor::Descriptor;
 use super::field::{Choice, Field, Suggestion, collect_options};
-use super::json::{Input, Json, Node};
 use super::rules::{Flaw, FormError, MAX_FIELDS};
 use super::schema::{Revision, load, parse_schema, render};
+use crate::json::{Input, Json, Node};
 
 /// A form whose answers become a `T`: a derived struct, or [`Values`]. Cloning it is cheap.
 #[must_use]

@@ -4,14 +4,9 @@
 //! One rule checker, one renderer and one reader serve the three.
 //!
 #![doc = include_str!("../../docs/forms.md")]
-#![expect(clippy::inline_always, reason = "without them, checking an answer takes a fifth more instructions")]
 #![expect(clippy::module_inception, reason = "a type's file has its name")]
 
 // Each group uses only the groups above it.
-
-// Tools.
-mod index;
-pub(crate) mod json;
 
 // What a value must be, at compile time and at run time.
 pub(crate) mod rules;
@@ -35,11 +30,11 @@ mod page_form;
 // What the derive's code calls.
 pub(crate) mod derive;
 
+pub use crate::json::{Input, Json};
 pub use answer::{Answer, Failure, Fault, Invalid, Objection, Values};
 pub use derive::{Elicit, ElicitPage, FieldType, TextField};
 pub use field::{Choice, Field, Limit, Limits, Suggestion};
 pub use form::Form;
-pub use json::{Input, Json};
 pub use page_form::PageForm;
 pub use rules::{Bound, Flaw, FormError, Format, Kind, Rule};
 #[allow(unused_imports, reason = "the modules above use these")]

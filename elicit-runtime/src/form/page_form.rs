@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::answer::{Invalid, Objection};
 use super::field::{Choice, Suggestion};
 use super::form::Form;
-use super::json::Input;
 use super::rules::FormError;
+use crate::json::Input;
 
 /// A form that may hold secrets. It has no schema to give, so it cannot be sent to a client.
 #[must_use]

@@ -5,9 +5,9 @@ use std::fmt;
 
 use super::capabilities::{Capabilities, Mode};
 use super::link::{self, UrlFlaw};
-use crate::form::json::Node;
 use crate::form::schema::keywords::{Keywords, exactly, parse_schema, string};
 use crate::form::{Flaw, Form, FormError, Input, Json, Revision, Values};
+use crate::json::Node;
 
 const METHOD: &str = "elicitation/create";
 

@@ -10,8 +10,8 @@ use serde::de::{Deserialize, Deserializer, IntoDeserializer, Visitor};
 use serde::forward_to_deserialize_any;
 use serde_json::{Error, Result};
 
-use crate::form::json::{Member, Node};
 use crate::form::schema::keywords::{Keywords, strings};
+use crate::json::{Member, Node};
 
 pub(super) fn typed(schema: Node<'_>) -> Option<ElicitationSchema> {
     let mut keywords = Keywords::of(schema).ok()?;

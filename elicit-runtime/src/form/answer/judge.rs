@@ -7,8 +7,8 @@ use serde::de::SeqAccess;
 use super::multi_select::Picker;
 use super::slot::{Picks, Slot};
 use crate::form::field::{Blank, Field};
-use crate::form::json::{Node, Parse, Receiver, gather, size};
 use crate::form::rules::{Kind, Number, Rule};
+use crate::json::{Node, Parse, Receiver, gather, size};
 
 /// Receives the value of one field, and puts the verdict in its slot.
 pub(crate) struct Judge<'s, 'a> {
@@ -40,6 +40,7 @@ impl<'a> Judge<'_, 'a> {
 }
 
 /// Clients send `""` for whatever was cleared. Only in a few fields can it be the answer itself.
+#[cold]
 fn takes_empty_text(field: &Field) -> bool {
     field.blank != Blank::Absent
         && (field.is_free_text() || field.rules.kind == Kind::Select && field.option("").is_some())
@@ -49,6 +50,7 @@ impl<'a> Receiver<'a> for Judge<'_, 'a> {
     /// The value's [size](Node::size).
     type Output = usize;
 
+    #[cold]
     fn node(self, node: Node<'a>) -> usize {
         let size = node.size();
         match node {

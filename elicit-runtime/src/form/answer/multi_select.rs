@@ -4,8 +4,8 @@ use std::mem;
 
 use super::slot::{Picks, Slot, pick};
 use crate::form::field::Field;
-use crate::form::json::{Node, Receiver, size};
 use crate::form::rules::Rule;
+use crate::json::{Node, Receiver, size};
 
 pub(crate) struct Picker<'p> {
     field: &'p Field,

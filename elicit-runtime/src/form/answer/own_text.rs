@@ -35,7 +35,7 @@ pub(crate) fn join<'a>([field, text_box]: [&Field; 2], picked: &mut Slot<'a>, wr
             let text = text.filter(|_| option.is_none());
             *picked = match (field.rules.check_picks(picks.len() + usize::from(text.is_some())), text) {
                 (Err(rule), _) => Slot::Failed(rule),
-                (Ok(()), Some(text)) => Slot::PicksAndOwnText(Box::new((picks, text.into_owned()))),
+                (Ok(()), Some(text)) => Slot::PicksAndOwnText((picks, text.into_owned()).into()),
                 (Ok(()), None) => Slot::Picks(picks),
             };
         }

@@ -9,7 +9,7 @@ use super::slot::Slot;
 use super::slots::{Build, Slots, Storage};
 use crate::form::descriptor::Descriptor;
 use crate::form::field::Literal;
-use crate::form::json::{Input, Keep, Member, Node, Parse};
+use crate::json::{Input, Keep, Member, Node, Parse};
 
 /// The values that their fields would accept, each with its field's position. `verify` runs a derived
 /// struct's own checks and parsers.

@@ -1,4 +1,4 @@
-//! The one reader: a single pass over JSON text or a `Value` that fills a [`Slots`].
+//! The one reader: a single pass over JSON text or a `Value` that fills the [`Slots`].
 
 use std::borrow::Cow;
 use std::fmt;
@@ -11,9 +11,9 @@ use super::judge::Judge;
 use super::slot::Slot;
 use super::slots::{Extras, Findings, Slots};
 use crate::form::field::Field;
-use crate::form::index::same;
-use crate::form::json::{Input, Keep, Key, Node, Parse, marks_a_number, repeated_key, size};
 use crate::form::rules::Rule;
+use crate::index::same;
+use crate::json::{Input, Keep, Key, Node, Parse, marks_a_number, repeated_key, size};
 
 impl<'a> Slots<'_, 'a> {
     /// Reads an `ElicitResult`. After an accept, failed fields are still to be looked at.
@@ -61,6 +61,7 @@ impl<'a> Slots<'_, 'a> {
     }
 
     /// Drops the parser's error, whose message may quote the input.
+    #[cold]
     fn explain(&self, error: &serde_json::Error) -> Invalid {
         let syntax = Fault::Syntax { line: error.line(), column: error.column() };
         if self.findings.too_large {
@@ -75,6 +76,7 @@ impl<'a> Slots<'_, 'a> {
     }
 
     /// Reads a member of the content that does not come in the form's order. Gives the field to expect next.
+    #[cold]
     fn out_of_order<A: MapAccess<'a>>(
         &mut self,
         key: Cow<'a, str>,
@@ -116,6 +118,7 @@ impl<'a> Findings<'a> {
     }
 
     /// The error that ends the reading of an answer that is too large.
+    #[cold]
     fn stop<E: de::Error>(&mut self) -> E {
         self.too_large = true;
         E::custom("too large")

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::mem;
+use std::rc::Rc;
 
 use serde_json::Value;
 use smallvec::SmallVec;
@@ -27,7 +28,8 @@ pub enum Slot<'a> {
     Text(Cow<'a, str>),
     Pick(usize),
     Picks(Picks),
-    PicksAndOwnText(Box<(Picks, String)>),
+    /// Behind an `Rc`, whose destructor keeps that of every other slot short.
+    PicksAndOwnText(Rc<(Picks, String)>),
 }
 
 impl<'a> Slot<'a> {
@@ -44,6 +46,7 @@ impl<'a> Slot<'a> {
     }
 
     /// Notes why a value could not be taken, unless the field had failed before.
+    #[cold]
     pub(crate) fn fail(&mut self, rule: Rule) {
         if !matches!(self, Self::Failed(_)) {
             *self = Self::Failed(rule);
@@ -59,9 +62,9 @@ impl<'a> Slot<'a> {
             Self::Text(text) => Some(mem::take(text).into()),
             Self::Pick(at) => Some(option(*at)),
             Self::Picks(picks) => Some(picks.iter().map(|&at| option(at.into())).collect()),
-            Self::PicksAndOwnText(both) => Some(
-                both.0.iter().map(|&at| option(at.into())).chain([mem::take(&mut both.1).into()]).collect(),
-            ),
+            Self::PicksAndOwnText(both) => {
+                Some(both.0.iter().map(|&at| option(at.into())).chain([both.1.as_str().into()]).collect())
+            }
         }
     }
 }

@@ -7,8 +7,8 @@ use super::own_text;
 use super::slot::{Picks, Slot};
 use crate::form::descriptor::Descriptor;
 use crate::form::field::{Blank, Field};
-use crate::form::json::Member;
 use crate::form::rules::Rule;
+use crate::json::Member;
 
 /// Makes the answer from slots that were read without a fault.
 pub(crate) type Build<T> = fn(&mut Slots<'_, '_>) -> Result<T, Invalid>;

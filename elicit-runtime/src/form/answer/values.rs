@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use super::invalid::Invalid;
 use super::slots::Slots;
 use crate::form::field::Text;
-use crate::form::json::Member;
+use crate::json::Member;
 
 /// The checked answer to a form that was loaded or built in code.
 ///

@@ -132,7 +132,7 @@ impl Slot<'_> {
     ) -> Result<C, Rule> {
         let (picks, own_text) = match self {
             Self::Picks(picks) => (&*picks, None),
-            Self::PicksAndOwnText(both) => (&both.0, Some(mem::take(&mut both.1))),
+            Self::PicksAndOwnText(both) => (&both.0, Some(both.1.clone())),
             _ => return Err(Rule::Type),
         };
         let mut collection = with_capacity(picks.len());

@@ -9,8 +9,8 @@ use std::borrow::Cow;
 use super::constant::Constant;
 use super::shape::{Secrecy, Shape};
 use crate::form::field::{Blank, Choice, Field, Literal, OptionSource, Text};
-use crate::form::index::Index;
 use crate::form::rules::{Constraint, Flaw, Format, Kind, Rules, looks_secret};
+use crate::index::Index;
 
 const SECRET_TYPE: &str =
     "a secret cannot go through the client; mark the struct `#[elicit(page)]` and ask with `ask.page`";

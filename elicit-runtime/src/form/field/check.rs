@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::choice::Choice;
 use super::field::{Blank, Field, OptionSource};
 use super::literal::Literal;
-use crate::form::index::Index;
 use crate::form::rules::{Flaw, Kind, Rule, looks_secret};
+use crate::index::Index;
 
 impl Field {
     /// Also indexes the options, and drops the repeats among live ones.

@@ -7,9 +7,9 @@ use super::choice::{Choice, collect_options};
 use super::limits::Limits;
 use super::literal::{Literal, Suggestion};
 use super::text::Text;
-use crate::form::index::Index;
-use crate::form::json::Node;
 use crate::form::rules::{Bound, Constraint, Flaw, Format, Kind, Rules, readable};
+use crate::index::Index;
+use crate::json::Node;
 
 /// What becomes of a field that was left blank.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,8 +5,8 @@ use std::fmt;
 
 use super::choice::Choice;
 use super::text::{Text, as_str, equal};
-use crate::form::json::Node;
 use crate::form::rules::{Bound, Flaw, Kind, Number, Rule, Rules};
+use crate::json::Node;
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Literal {

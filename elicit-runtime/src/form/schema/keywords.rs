@@ -1,7 +1,7 @@
 //! Takes the keywords of a JSON object one by one, with an error that names the keyword.
 
-use crate::form::json::{Input, Keep, Member, Node, Parse, repeated_key};
 use crate::form::rules::{Flaw, FormError, MAX_SCHEMA_BYTES, Number};
+use crate::json::{Input, Keep, Member, Node, Parse, repeated_key};
 
 type Result<T> = std::result::Result<T, FormError>;
 
@@ -36,12 +36,14 @@ impl<'a> Keywords<'a> {
         }
     }
 
+    #[inline(always)]
     pub(crate) fn take(&mut self, keyword: &str) -> Option<Node<'a>> {
         let at = self.0.iter().position(|(key, _)| key == keyword)?;
         Some(self.0.swap_remove(at).1)
     }
 
     /// Takes a keyword whose value `read` must accept.
+    #[inline(always)]
     pub(crate) fn optional<T>(
         &mut self,
         keyword: &str,

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::keywords::{Keywords, exactly, list, number, string, strings};
 use crate::form::field::{Blank, Choice, Field, Literal};
-use crate::form::index::Index;
-use crate::form::json::Node;
 use crate::form::rules::{Constraint, Flaw, FormError, Format, Kind, MAX_FIELDS, Number, Rule, Rules};
+use crate::index::Index;
+use crate::json::Node;
 
 type Result<T> = std::result::Result<T, FormError>;
 

@@ -2,8 +2,8 @@
 
 use super::revision::Revision;
 use crate::form::field::{Choice, Field, OptionSource};
-use crate::form::json::Node;
 use crate::form::rules::{EXACT, Flaw, FormError, Kind, Number, Rules};
+use crate::json::Node;
 
 type Keyword = (&'static str, Option<Node<'static>>);
 

@@ -75,6 +75,7 @@ impl Format {
     }
 
     /// Names the cause, where a refused text is one of the usual near misses.
+    #[cold]
     pub(crate) const fn why_not(self, text: &str) -> Rule {
         let trimmed = text.as_bytes().trim_ascii();
         if trimmed.len() < text.len() && self.admits(trimmed) {

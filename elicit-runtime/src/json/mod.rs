@@ -3,10 +3,10 @@
 mod input;
 mod node;
 mod parse;
-pub(super) mod size;
+pub(crate) mod size;
 mod value_reader;
 
 pub use input::Input;
 pub use node::Json;
 pub(crate) use node::{Member, Node, repeated_key};
-pub(super) use parse::{Keep, Key, Parse, Receiver, gather, marks_a_number};
+pub(crate) use parse::{Keep, Key, Parse, Receiver, gather, marks_a_number};

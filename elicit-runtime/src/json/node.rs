@@ -8,7 +8,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Number, Value};
 
 use super::size;
-use crate::form::index::Index;
+use crate::index::Index;
 
 /// A rendered schema or message. Serializing or displaying it keeps the order of fields; `{:#}` indents.
 #[derive(Clone)]
