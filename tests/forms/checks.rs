@@ -1,4 +1,4 @@
-//! Rules across fields, and what a field tells whoever shows it.
+//! Rules across fields, and the attributes that only a page acts on.
 
 use elicit_runtime::form::{Fault, Field, Form, Objection, Rule};
 use elicit_runtime::{Elicit, ElicitPage};
@@ -68,29 +68,7 @@ fn a_built_form_and_a_page_form_take_an_added_rule_too() {
 }
 
 #[test]
-fn a_field_tells_its_limits_and_its_lines_and_the_schema_has_no_word_of_lines() {
-    #[derive(Elicit)]
-    #[expect(dead_code)]
-    struct Report {
-        #[elicit(multiline, max_length = 500)]
-        story: String,
-        #[elicit(min = 1)]
-        copies: u8,
-    }
-    let form = Report::form();
-    let [story, copies] = form.fields() else { panic!() };
-    assert!(story.is_multiline() && !copies.is_multiline());
-    assert_eq!(
-        (story.limits().min_length, story.limits().max_length, story.limits().min),
-        (None, Some(500), None)
-    );
-    let ends = [copies.limits().min, copies.limits().max].map(Option::unwrap);
-    assert_eq!(
-        ends.map(|end| (end.value.to_string(), end.stated)),
-        [("1".into(), true), ("255".into(), false)]
-    );
-    assert_eq!(
-        schema(&form)["properties"]["story"],
-        json!({ "type": "string", "title": "Story", "maxLength": 500 })
-    );
+fn the_schema_has_no_word_of_lines() {
+    let form = Form::new([Field::text("story").multiline()]).unwrap();
+    assert_eq!(schema(&form)["properties"]["story"], json!({ "type": "string", "title": "Story" }));
 }

@@ -33,7 +33,7 @@ pub(crate) mod derive;
 pub use crate::json::{Input, Json};
 pub use answer::{Answer, Failure, Fault, Invalid, Objection, Values};
 pub use derive::{Elicit, ElicitPage, FieldType, TextField};
-pub use field::{Choice, Field, Limit, Limits, Suggestion};
+pub use field::{Choice, Field, Suggestion};
 pub use form::Form;
 pub use page_form::PageForm;
 pub use rules::{Bound, Flaw, FormError, Format, Kind, Rule};

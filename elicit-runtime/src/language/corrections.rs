@@ -2,8 +2,9 @@
 
 use fluent_bundle::FluentValue;
 
+use super::Limit;
 use super::words::Words;
-use crate::form::{Fault, Field, Format, Kind, Limit, Rule};
+use crate::form::{Fault, Field, Format, Kind, Rule};
 
 impl Words {
     /// A clause about the answer as a whole.

@@ -4,7 +4,9 @@
 
 mod catalogue;
 mod corrections;
+mod limits;
 mod words;
 
 pub use catalogue::{Catalogue, CatalogueError};
+pub(crate) use limits::Limit;
 pub(crate) use words::Words;

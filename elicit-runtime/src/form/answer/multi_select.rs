@@ -21,7 +21,7 @@ impl<'p> Picker<'p> {
     }
 
     /// The slot that stands in for the picks if they are refused.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn finish(self) -> Option<Slot<'static>> {
         if self.not_text {
             return Some(Slot::Nested);
@@ -50,7 +50,7 @@ impl<'a> Receiver<'a> for &mut Picker<'_> {
         item.as_str().map_or_else(|| item.size(), |value| self.text(value))
     }
 
-    #[inline(always)]
+    #[inline]
     fn text(self, value: &'a str) -> usize {
         match pick(self.field, value) {
             Some(at) => self.picks.push(at),

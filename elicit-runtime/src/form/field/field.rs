@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::choice::{Choice, collect_options};
-use super::limits::Limits;
 use super::literal::{Literal, Suggestion};
 use super::text::Text;
 use crate::form::rules::{Bound, Constraint, Flaw, Format, Kind, Rules, readable};
@@ -266,23 +265,18 @@ impl Field {
         }
     }
 
-    /// The bounds on the field's value.
-    pub fn limits(&self) -> Limits {
-        Limits::of(&self.rules)
-    }
-
     /// Whether there is anything to show. A select that was offered no options is left out.
     pub fn is_shown(&self) -> bool {
         !(self.has_options() && self.options.is_empty())
     }
 
     /// Whether the text may have several lines.
-    pub fn is_multiline(&self) -> bool {
+    pub(crate) fn is_multiline(&self) -> bool {
         self.multiline
     }
 
     /// Whether the spaces around a secret belong to it.
-    pub fn keeps_spaces(&self) -> bool {
+    pub(crate) fn keeps_spaces(&self) -> bool {
         self.keep_spaces
     }
 
@@ -302,7 +296,7 @@ impl Field {
     }
 
     /// The position of the option with this value.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn option(&self, value: &str) -> Option<usize> {
         self.index.find(&self.options, Choice::value, value)
     }

@@ -3,7 +3,6 @@
 mod check;
 mod choice;
 mod field;
-mod limits;
 mod literal;
 mod text;
 
@@ -11,7 +10,6 @@ pub use choice::Choice;
 pub(super) use choice::collect_options;
 pub use field::Field;
 pub(crate) use field::{Blank, OptionSource};
-pub use limits::{Limit, Limits};
 pub(crate) use literal::Literal;
 pub use literal::{Suggestion, Textual};
 pub(super) use text::Text;

@@ -38,7 +38,7 @@ impl Number {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn below(self, other: Self) -> bool {
         match (self, other) {
             (Self::Integer(a), Self::Integer(b)) => a < b,

@@ -9,7 +9,8 @@ use serde_json::Value;
 use super::reading::{Reading, settled};
 use super::submission::Part;
 use super::{Doubt, moment};
-use crate::form::{Field, Format, Kind, Limit, Rule};
+use crate::form::{Field, Format, Kind, Rule};
+use crate::language::Limit;
 use crate::language::Words;
 use crate::pages::text::{trim_unseen, visible};
 

@@ -64,7 +64,7 @@ impl Format {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn admits(self, text: &[u8]) -> bool {
         match self {
             Self::Email => email::is_email(text),

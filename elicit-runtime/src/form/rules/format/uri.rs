@@ -16,7 +16,7 @@ pub(super) const fn is_uri(text: &[u8]) -> bool {
 }
 
 impl<'a> Uri<'a> {
-    #[inline(always)]
+    #[inline]
     pub(crate) const fn parse(text: &'a [u8]) -> Option<Self> {
         let colon = skip(text, SCHEME);
         let (scheme @ [b'a'..=b'z' | b'A'..=b'Z', ..], [b':', after_scheme @ ..]) =
@@ -40,7 +40,7 @@ impl<'a> Uri<'a> {
     }
 
     /// Reads as much as is a valid authority, and gives the rest.
-    #[inline(always)]
+    #[inline]
     const fn read_authority(&mut self, mut text: &'a [u8]) -> &'a [u8] {
         let mut rest = skip_encoded(text, HOST);
         if let [b':' | b'@', ..] = rest

@@ -1,11 +1,10 @@
-//! A field's bounds, for whoever shows the field.
+//! A field's bounds, to show beforehand and to word a failure.
 
-use crate::form::rules::{Bound, Kind, Rules};
+use crate::form::{Bound, Field, Kind};
 
 /// The bounds on a field's value. One that the field lacks is `None`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Limits {
+pub(crate) struct Limits {
     /// The fewest code points of text.
     pub min_length: Option<u32>,
     /// The most code points of text.
@@ -22,8 +21,7 @@ pub struct Limits {
 
 /// One end of a number's range.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Limit {
+pub(crate) struct Limit {
     /// The number at this end.
     pub value: Bound,
     /// Whether the form's author set it. Otherwise it is the type's own, such as 255 for `u8`.
@@ -32,8 +30,9 @@ pub struct Limit {
     pub exclusive: bool,
 }
 
-impl Limits {
-    pub(crate) fn of(rules: &Rules) -> Self {
+impl Field {
+    pub(crate) fn limits(&self) -> Limits {
+        let rules = &self.rules;
         let fewest = |kind| (rules.kind == kind && rules.fewest > 0).then_some(rules.fewest);
         let most = |kind| (rules.kind == kind && rules.most < u32::MAX).then_some(rules.most);
         let limit = |value, stated, exclusive| {
@@ -43,7 +42,7 @@ impl Limits {
                 exclusive,
             })
         };
-        Self {
+        Limits {
             min_length: fewest(Kind::Text),
             max_length: most(Kind::Text),
             min_items: fewest(Kind::MultiSelect),
