@@ -31,13 +31,16 @@ impl<'p> Picker<'p> {
             let mut seen = vec![false; self.field.options.len()];
             self.picks.retain(|at| !mem::replace(&mut seen[usize::from(*at)], true));
         }
-        // Where own text may add a pick, they are counted later.
-        self.field
-            .rules
-            .check_picks(self.picks.len())
-            .err()
-            .filter(|_| self.field.own_text.is_none())
-            .map(Slot::Failed)
+        match self.field.rules.check_picks(self.picks.len()) {
+            // Own text may yet be the one that is missing.
+            Err(_)
+                if self.field.own_text.is_some()
+                    && self.picks.len() + 1 == self.field.rules.fewest as usize =>
+            {
+                None
+            }
+            verdict => verdict.err().map(Slot::Failed),
+        }
     }
 }
 
