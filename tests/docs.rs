@@ -2,3 +2,5 @@
 #![cfg(all(doctest, feature = "full"))]
 #![doc = include_str!("../README.md")]
 #![doc = include_str!("../docs/migrating.md")]
+#![doc = include_str!("../elicit-runtime/docs/clients.md")]
+#![doc = include_str!("../elicit-runtime/docs/fleets.md")]

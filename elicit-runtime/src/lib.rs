@@ -24,6 +24,7 @@
 //! | `seal`, `dialog` | `Ask`, for any SDK | `dialog` |
 //! | `rmcp` | `Ask` in the official SDK. **Start here** | `rmcp` |
 //! | `pages` | approval and secret pages, on axum | `pages` |
+//! | | the same for a server on stdio, with no set-up | `local-pages` |
 //! | `testing` | a scripted client, and a suite for your own store | `testing` |
 //!
 //! The features `chrono`, `jiff`, `time`, `url`, `uuid`, `secrecy` and `zeroize` make those crates' types fields.

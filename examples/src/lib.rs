@@ -1,4 +1,4 @@
-//! An MCP server that books a table: a form, a confirmation, and then the booking, on every revision.
+//! An MCP server that books a table: a form, a confirmation, and then the booking, on every client.
 
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
 use rmcp::handler::server::wrapper::Parameters;
@@ -56,6 +56,12 @@ impl ServerHandler for Server {}
 
 /// Serves on stdio until the client goes away.
 pub async fn serve() -> anyhow::Result<()> {
-    Dialogs::local_user().wrap(Server).serve(rmcp::transport::stdio()).await?.waiting().await?;
+    Dialogs::local_user()
+        .local_pages("Table booking")
+        .wrap(Server)
+        .serve(rmcp::transport::stdio())
+        .await?
+        .waiting()
+        .await?;
     Ok(())
 }

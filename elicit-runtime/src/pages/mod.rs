@@ -4,6 +4,8 @@
 
 mod details;
 mod form;
+#[cfg(feature = "local-pages")]
+mod local;
 mod notice;
 mod routes;
 mod settings;

@@ -54,7 +54,7 @@ pub(super) async fn drop_slash(State(site): State<Arc<Site>>, request: Request) 
 }
 
 impl Site {
-    fn is_own(&self, request: &Parts) -> bool {
+    pub(super) fn is_own(&self, request: &Parts) -> bool {
         request.headers.get(header::ORIGIN).is_some_and(|origin| *origin == *self.origin)
             && request.headers.get("sec-fetch-site").is_none_or(|site| site == "same-origin")
     }

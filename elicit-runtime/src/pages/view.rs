@@ -20,7 +20,7 @@ use crate::language::{Catalogue, Words};
 use crate::protocol::link::origin;
 use crate::staging::RecordId;
 
-const STYLE: &str = include_str!("../../templates/style.css");
+pub(super) const STYLE: &str = include_str!("../../templates/style.css");
 
 /// A browser's request for a link: all that any response to it needs.
 pub(super) struct Tab<'a> {
@@ -75,11 +75,11 @@ impl<'a> Tab<'a> {
         Self { site, record, visitor }
     }
 
-    fn words(&self) -> &Words {
+    pub(super) fn words(&self) -> &Words {
         &self.visitor.words
     }
 
-    fn site_name(&self) -> &str {
+    pub(super) fn site_name(&self) -> &str {
         let host = || self.site.origin.rsplit('/').next().unwrap_or_default();
         self.words().phrase(self.site.pages.name.as_deref().unwrap_or_else(host))
     }

@@ -37,3 +37,26 @@ for (const [name, client] of CLIENTS) {
     }
   }
 }
+
+for (const [name, client] of CLIENTS) {
+  for (const mode of MODES) {
+    test(`the ${name} client completes 25 questions in a row on ${REVISIONS[mode]}`, async (t) => {
+      const asked: string[] = [];
+      const { text } = await client(t, {
+        mode,
+        server: `${(await fixtures(t)).origin}/many`,
+        tool: "write_all",
+        arguments: {},
+        callsAgain: true,
+        answer({ message }) {
+          asked.push(message);
+          return { action: "accept", content: { confirm: "yes" } };
+        },
+      });
+      assert.deepEqual(
+        [text, asked],
+        ["25 writes", Array.from({ length: 25 }, (_, at) => `Write file ${at + 1}?`)],
+      );
+    });
+  }
+}

@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod conformance;
+mod many;
 mod showcase;
 mod stateless;
 
@@ -36,6 +37,7 @@ async fn main() -> anyhow::Result<()> {
         .nest_service("/stateless", mcp(stateless::Stateless))
         .nest_service("/booking", mcp(Dialogs::anonymous().wrap(elicit_examples::Server)))
         .nest_service("/showcase", known.bind_sessions(mcp(known.wrap(showcase::Showcase))))
+        .nest_service("/many", known.bind_sessions(mcp(known.wrap(many::Many::default()))))
         .nest("/a/b", pages.router()?)
         .route("/logo.svg", get(([(CONTENT_TYPE, "image/svg+xml")], include_str!("../assets/logo.svg"))))
         .route("/theme.css", get(([(CONTENT_TYPE, "text/css")], include_str!("../assets/theme.css"))));

@@ -42,6 +42,10 @@ async def main(call: dict[str, Any]) -> None:
         elicitation_callback=relay,
     ) as client:
         result = await client.call_tool(call["tool"], call["arguments"])
+        while call.get("callsAgain") and wire(result)["content"][0]["text"].startswith(
+            "This call is not finished"
+        ):
+            result = await client.call_tool(call["tool"], call["arguments"])
         ending = {"revision": client.protocol_version, "result": wire(result)}
     print(json.dumps(ending), flush=True)
 

@@ -27,6 +27,8 @@ export interface Call {
   bearer?: string;
   tool: string;
   arguments: Record<string, unknown>;
+  /** Calls again when the result says to, as a model would. */
+  callsAgain?: boolean;
   answer(question: Question): ElicitResult | Promise<ElicitResult>;
 }
 
@@ -78,11 +80,14 @@ export const typescript: OfficialClient = async (t, call) => {
     if (receive) Reflect.apply(receive, transport, args);
   };
   t.after(() => client.close());
-  const result = await client.callTool(
-    { name: call.tool, arguments: call.arguments },
-    { signal: call.signal, timeout: call.timeout },
-  );
-  return outcome(client.getNegotiatedProtocolVersion(), result);
+  for (;;) {
+    const result = await client.callTool(
+      { name: call.tool, arguments: call.arguments },
+      { signal: call.signal, timeout: call.timeout },
+    );
+    const ended = outcome(client.getNegotiatedProtocolVersion(), result);
+    if (!(call.callsAgain && ended.text.startsWith("This call is not finished"))) return ended;
+  }
 };
 
 export const python: OfficialClient = async (t, call) => {

@@ -109,7 +109,7 @@ impl Delivery<'_> {
         let what = match self.run.dialogs.0.pages {
             _ if links.is_empty() => "it has more to ask the person. Call the tool again now",
             Some(Pages::Local(_)) => {
-                "it waits for the person's answer on a page that has opened in their browser. Tell them so, and that the link below brings the page back. Do not open it yourself. Then call the tool again"
+                "it waits for the person's answer on a page that was opened in their browser. Tell them so, and that the link below brings the page back if they cannot find it. Do not open it yourself. Then call the tool again"
             }
             _ => {
                 "it waits for the person's answer on a page. Show them the link below, and do not open it yourself. Then call the tool again"

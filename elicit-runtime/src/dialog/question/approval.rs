@@ -12,8 +12,9 @@ use crate::dialog::digest::{self, Hasher};
 use crate::dialog::halt::Halt;
 use crate::dialog::journal::{Answer, Kind};
 use crate::dialog::run::Run;
+use crate::dialog::settings::Pages;
 use crate::form::{Form, Invalid, PageForm};
-use crate::staging::{self, Fields, FieldsError, MAX_ACTION_BYTES};
+use crate::staging::{self, Fields, FieldsError, MAX_ACTION_BYTES, Principal};
 
 impl Ask {
     pub(in crate::dialog) async fn ask_approval<T: Serialize + DeserializeOwned>(
@@ -67,6 +68,12 @@ impl Run {
     pub(in crate::dialog) fn lacks_pages(&self) -> Option<&'static str> {
         if self.principal.is_none() {
             return Some("An anonymous caller cannot approve. Use `Dialogs::authenticated`");
+        }
+        if matches!(self.dialogs.0.pages, Some(Pages::Local(_))) && self.principal != Some(Principal::local())
+        {
+            return Some(
+                "`Dialogs::local_pages` is for `Dialogs::local_user`. For other callers, mount the pages and call `Dialogs::pages_at`",
+            );
         }
         self.dialogs.0.pages.is_none().then_some(
             "This question needs a page. On stdio, call `Dialogs::local_pages`. Otherwise mount the pages, and call `Dialogs::pages_at`",

@@ -1,0 +1,68 @@
+//! Pages for a server on stdio, with no login: the server opens the person's browser itself.
+//!
+//! The browser is started on a ticket that works once. That sets a cookie and leads to the pages, which are under a
+//! secret path. Both are needed, since a browser sends a cookie to every port of its host, but only under its path.
+//! A client sees neither: its link leads to a page that can only have the browser started again.
+
+mod launch;
+mod neighbours;
+mod routes;
+
+use std::net::Ipv4Addr;
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+use routes::Door;
+use tokio::net::TcpListener;
+use tokio::sync::OnceCell;
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+use crate::dialog::Dialogs;
+use crate::dialog::delivery::Browser;
+
+impl Dialogs {
+    /// Gives a server on stdio its pages, headed `name`. They are served on loopback from the first need, and
+    /// the person's browser is opened on each: the program in `BROWSER`, or else the system's.
+    ///
+    /// ```
+    /// let dialogs = elicit_runtime::Dialogs::local_user().local_pages("Notes");
+    /// ```
+    pub fn local_pages(self, name: impl Into<String>) -> Self {
+        self.pages_in(LocalPages { name: name.into(), served: OnceCell::new() })
+    }
+}
+
+struct LocalPages {
+    name: String,
+    /// The listener stops with the last clone of the dialogs.
+    served: OnceCell<(Arc<Door>, DropGuard)>,
+}
+
+impl LocalPages {
+    async fn serve(
+        &self,
+        dialogs: &Dialogs,
+    ) -> Result<(Arc<Door>, DropGuard), Box<dyn std::error::Error + Send + Sync>> {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        let (door, router) = Door::new(dialogs, &self.name, listener.local_addr()?)?;
+        let stop = CancellationToken::new();
+        let served =
+            axum::serve(listener, router.into_make_service_with_connect_info::<std::net::SocketAddr>());
+        tokio::spawn(served.with_graceful_shutdown(stop.clone().cancelled_owned()).into_future());
+        Ok((door, stop.drop_guard()))
+    }
+}
+
+impl Browser for LocalPages {
+    fn open<'a>(&'a self, dialogs: &'a Dialogs, record: &'a str) -> BoxFuture<'a, Result<(), String>> {
+        Box::pin(async move {
+            let served = self.served.get_or_try_init(|| self.serve(dialogs)).await;
+            let (door, _) = served.map_err(|error| format!("The server could not serve its page on loopback, so the call was stopped before it asked: {error}"))?;
+            door.open_for_the_first_time(record).await
+        })
+    }
+
+    fn address(&self) -> Option<&str> {
+        self.served.get().map(|(door, _)| door.origin())
+    }
+}
