@@ -10,7 +10,7 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
 use crate::browser::Browser;
 use crate::server::{PAGES, Server, Table, me, record, table};
-use crate::support::Database;
+use crate::support::{Database, eventually};
 use crate::wire::{NEWEST, Wire, action, again, text, yes};
 
 const FIELDS: &str = r#"{"amount": 0.10, "id": 18446744073709551616, "to": "Zoë\u0000"}"#;
@@ -52,6 +52,15 @@ fn fixture(name: &str) -> PathBuf {
 async fn opens_whole(database: &Database, clients: &str) {
     let held: Value = std::fs::read_to_string(fixture(clients)).unwrap().parse().unwrap();
     let id = |name: &str| held[name].as_str().unwrap();
+    let mut starting = tokio::task::JoinSet::new();
+    for _ in 0..6 {
+        let own_pool = Database::at(&database.url).await;
+        starting.spawn(async move { own_pool.open().await.map(drop) });
+    }
+    assert!(starting.join_all().await.iter().all(Result::is_ok), "instances migrate side by side");
+    assert_eq!(database.count("version FROM elicit_meta").await, 2);
+    assert_shares_add_up(database).await;
+
     let (staging, browser, mut wire) = instance(database).await;
     assert_eq!(subject_hash(&stranger()), held["subject_hash"]);
 
@@ -65,10 +74,22 @@ async fn opens_whole(database: &Database, clients: &str) {
 
     assert!(text(&wire.call(held["spent_call"].clone()).await).contains("already used"));
     assert_eq!(browser.submit(id("page"), "decision=approve&field.api_key=two").await.status, 200);
-    assert_eq!(text(&wire.call(held["last_call"].clone()).await), r#"Ada 5 {"amounts":[2,1.5]} one two"#);
+    for _sent_again in [false, true] {
+        assert_eq!(text(&wire.call(held["last_call"].clone()).await), r#"Ada 5 {"amounts":[2,1.5]} one two"#);
+    }
+    eventually(async || database.count("count(answer) FROM elicit_records").await == 0).await;
+    assert_shares_add_up(database).await;
 }
 
-#[tokio::test]
+async fn assert_shares_add_up(database: &Database) {
+    let records =
+        "sum(256 + length(action) + octet_length(fields) + coalesce(length(answer), 0)) FROM elicit_records";
+    let weight =
+        database.count(records).await + database.count("coalesce(sum(weight), 0) FROM elicit_notes").await;
+    assert_eq!(database.count("sum(bytes) FROM elicit_shares").await, weight);
+}
+
+#[tokio::test(flavor = "multi_thread")]
 async fn version_1_opens_in_sqlite() {
     let folder = tempfile::tempdir().unwrap();
     let copy = folder.path().join("copy");
@@ -76,7 +97,7 @@ async fn version_1_opens_in_sqlite() {
     opens_whole(&Database::at(&format!("sqlite://{}", copy.display())).await, "sqlite.json").await;
 }
 
-#[tokio::test]
+#[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs PostgreSQL: run scripts/test-postgres"]
 async fn version_1_opens_in_postgres() {
     let database = Database::postgres().await;
