@@ -1,12 +1,13 @@
 //! Opening a database, and what it then holds.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
+use elicit_runtime::staging::store::Digest;
 use elicit_runtime::staging::{OpenError, Principal, SqliteStore, subject_hash};
 use sqlx::{SqlitePool, sqlite::SqliteConnectOptions};
 use tokio::task::JoinSet;
 
-use crate::support::{Database, fields, host_record, owner};
+use crate::support::{Database, approval, eventually, fields, host_record, owner, with_setting};
 
 /// Every row of every table as text, with binary columns in hex.
 async fn dump(database: &Database) -> String {
@@ -125,5 +126,61 @@ async fn a_sqlite_pool_that_could_lose_a_write_is_refused() {
             Err(OpenError::NotDurable { .. }) if !durable => {}
             other => panic!("{pragma} = {value}: {other:?}"),
         }
+    }
+}
+
+on_stores!(a_read_only_database_is_refused_at_the_start: sqlite, postgres);
+async fn a_read_only_database_is_refused_at_the_start(database: &Database) {
+    database.open().await.unwrap();
+    let url = if database.is_sqlite() {
+        format!("{}?mode=ro", database.url)
+    } else {
+        with_setting(&database.url, "default_transaction_read_only", "on")
+    };
+    let refusal = Database::at(&url).await.open().await.err().unwrap();
+    assert!(
+        matches!(refusal, OpenError::NotWritable { .. }) && refusal.to_string().contains("read-only"),
+        "{refusal:?}"
+    );
+}
+
+on_stores!(a_role_that_cannot_create_tables_is_told_what_to_do_and_works_once_that_is_done: postgres);
+async fn a_role_that_cannot_create_tables_is_told_what_to_do_and_works_once_that_is_done(
+    database: &Database,
+) {
+    let name = &database.texts("SELECT current_schema()::text").await[0];
+    database.execute(&format!("CREATE ROLE {name}")).await;
+    let limited = Database::at(&with_setting(&database.url, "role", name)).await;
+    let is_told = async || {
+        limited.open().await.err().is_some_and(|refusal| refusal.to_string().contains("grant this one"))
+    };
+    assert!(is_told().await);
+    database.execute(&format!("GRANT USAGE ON SCHEMA {name} TO {name}")).await;
+    assert!(is_told().await);
+    database.open().await.unwrap();
+    for right in ["SELECT", "INSERT", "UPDATE", "DELETE"] {
+        assert!(is_told().await, "before {right}");
+        database.execute(&format!("GRANT {right} ON ALL TABLES IN SCHEMA {name} TO {name}")).await;
+    }
+    let staging = limited.staging().await;
+    staging.consume(host_record(&staging).await, &owner()).await.unwrap();
+    database.execute(&format!("DROP OWNED BY {name}")).await;
+    database.execute(&format!("DROP ROLE {name}")).await;
+}
+
+on_stores!(another_instance_hears_of_a_decision_with_no_poll: postgres);
+async fn another_instance_hears_of_a_decision_with_no_poll(database: &Database) {
+    let (store, staging) = (database.open().await.unwrap(), database.staging().await);
+    let heard = Mutex::new(Vec::new());
+    let decided = |key| heard.lock().unwrap().push(key);
+    // Tests in other schemas of this database are heard too.
+    let own_is_heard = eventually(async || {
+        staging.approve(approval(&staging).await, &owner()).await.unwrap();
+        let own = database.texts("SELECT encode(id_digest, 'hex') FROM elicit_records").await;
+        heard.lock().unwrap().iter().any(|key: &Digest| own.contains(&key.to_hex()))
+    });
+    tokio::select! {
+        ended = store.listen(&decided).into_future() => panic!("{ended:?}"),
+        () = own_is_heard => {}
     }
 }

@@ -135,7 +135,7 @@ impl Staging {
 
     pub(super) fn ensure_poller(&self) {
         let owner = &*self.owner;
-        let start = || Arc::clone(&owner.waiters).poll(Arc::clone(&owner.shared));
+        let start = || Arc::clone(&owner.waiters).watch(Arc::clone(&owner.shared));
         owner.poller.ensure(start);
     }
 }

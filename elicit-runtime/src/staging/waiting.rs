@@ -1,4 +1,5 @@
-//! Wakes those who wait for a decision. One poller asks the store about all their records at once.
+//! Wakes those who wait for a decision. A store may tell of decisions as they are made. Besides, one poller
+//! asks it about all their records at once.
 
 use std::{
     collections::HashMap,
@@ -15,6 +16,8 @@ use super::{lock, shared::Shared, store::Digest};
 
 /// How often the poller looks for decisions that other instances have made.
 const TICK: Duration = Duration::from_millis(200);
+
+const LISTEN_AGAIN: Duration = Duration::from_secs(5);
 
 /// How often a waiter checks, without a query, on its deadline and on the poller.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -52,14 +55,29 @@ impl Waiters {
         self.store_is_up.load(Ordering::Relaxed)
     }
 
-    pub(super) async fn poll(self: Arc<Self>, shared: Arc<Shared>) {
+    pub(super) async fn watch(self: Arc<Self>, shared: Arc<Shared>) {
+        tokio::join!(self.listen(&shared), self.poll(&shared));
+    }
+
+    async fn listen(&self, shared: &Shared) {
+        while let Err(error) = shared.store.listen(&|key| self.wake(key)).await {
+            tracing::debug!(
+                namespace = shared.namespace,
+                error = &error as &dyn std::error::Error,
+                "listening failed"
+            );
+            tokio::time::sleep(LISTEN_AGAIN).await;
+        }
+    }
+
+    async fn poll(&self, shared: &Shared) {
         loop {
             tokio::time::sleep(TICK).await;
             let keys: Vec<_> = lock(&self.by_key).keys().copied().collect();
             if keys.is_empty() {
                 self.arrived.notified().await;
             } else {
-                self.wake_settled(&shared, &keys).await;
+                self.wake_settled(shared, &keys).await;
             }
         }
     }

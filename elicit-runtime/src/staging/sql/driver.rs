@@ -3,11 +3,12 @@
 use std::{future::poll_fn, time::Duration};
 
 use sqlx::{
-    ColumnIndex, Database, Decode, Either, Encode, Executor, IntoArguments, Row, Type, error::DatabaseError,
+    ColumnIndex, Database, Decode, Either, Encode, Executor, IntoArguments, Pool, Row, Type,
+    error::DatabaseError,
 };
 
 use super::statements::Statements;
-use crate::staging::store::Digest;
+use crate::staging::store::{Digest, Reply};
 
 /// What sets one database apart.
 pub(super) trait Dialect: Driver {
@@ -28,6 +29,14 @@ pub(super) trait Dialect: Driver {
 
     /// Whether this error code means that a statement did nothing because another was in its way.
     fn is_contention(code: &str) -> bool;
+
+    /// What to tell the host about this error code, if it means that the pool may not write.
+    fn remedy(code: &str) -> Option<&'static str>;
+
+    /// As [`Store::listen`](crate::staging::Store::listen).
+    fn listen<'a>(_: &'a Pool<Self>, _decided: &'a (dyn Fn(Digest) + Sync)) -> Reply<'a, ()> {
+        Reply::Now(Ok(()))
+    }
 }
 
 pub(super) fn lost_a_race<DB: Dialect>(error: &sqlx::Error) -> bool {

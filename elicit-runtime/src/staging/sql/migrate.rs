@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use sqlx::Pool;
+use sqlx::error::DatabaseError;
 use tokio::sync::Semaphore;
 
 use super::{
@@ -13,6 +14,19 @@ use super::{
 use crate::staging::{ids, store::Fault};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
+
+macro_rules! every_write {
+    ($($table:literal),*) => {
+        concat!($(
+            "UPDATE ", $table, " SET namespace = namespace WHERE FALSE; DELETE FROM ", $table, " WHERE FALSE;
+            INSERT INTO ", $table, " SELECT * FROM ", $table, " WHERE FALSE;",
+        )*)
+    };
+}
+
+/// Changes no row, and fails where a real write would for want of a right.
+const EVERY_WRITE: &str =
+    every_write!("elicit_records", "elicit_nonces", "elicit_notes", "elicit_usage", "elicit_shares");
 
 /// Why a SQL store could not be opened. The database is then as it was before.
 #[derive(Debug, thiserror::Error)]
@@ -29,6 +43,12 @@ pub enum OpenError {
     /// The pool's settings would let a crash undo a write, so that a record could be used twice.
     #[error("the database is not durable: {remedy}")]
     NotDurable {
+        /// What to change.
+        remedy: &'static str,
+    },
+    /// The database is read-only, or the pool's role lacks a right.
+    #[error("the store cannot write to the database: {remedy}")]
+    NotWritable {
         /// What to change.
         remedy: &'static str,
     },
@@ -53,6 +73,15 @@ pub(super) async fn open<DB: Dialect>(
         loop {
             match migrate(pool).await {
                 Err(OpenError::Unavailable(error)) if error.downcast_ref().is_some_and(lost_a_race::<DB>) => {
+                }
+                Err(OpenError::Unavailable(error)) => {
+                    let code = error
+                        .downcast_ref()
+                        .and_then(sqlx::Error::as_database_error)
+                        .and_then(DatabaseError::code);
+                    let remedy = code.and_then(|code| DB::remedy(&code));
+                    return Err(remedy
+                        .map_or(OpenError::Unavailable(error), |remedy| OpenError::NotWritable { remedy }));
                 }
                 result => return result,
             }
@@ -86,6 +115,7 @@ async fn migrate<DB: Dialect>(pool: &Pool<DB>) -> Result<[u8; 16], OpenError> {
     } else if found < supported {
         DB::fetch(connection, "UPDATE elicit_meta SET version = $1", &[supported.into()]).await?;
     }
+    DB::run_script(connection, EVERY_WRITE).await?;
     let meta = DB::fetch(connection, "SELECT store_id FROM elicit_meta", &[]).await?.rows;
     let id = rows::array::<DB, 16>(rows::intact(meta.first())?, 0)?;
     transaction.commit().await?;

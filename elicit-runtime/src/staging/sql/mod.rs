@@ -133,6 +133,10 @@ impl<DB: Dialect> Store for SqlStore<DB> {
         })
     }
 
+    fn listen<'a>(&'a self, decided: &'a (dyn Fn(Digest) + Sync)) -> Reply<'a, ()> {
+        DB::listen(&self.pool, decided)
+    }
+
     fn claim<'a>(&'a self, scope: Scope<'a>, nonce: Nonce, caller: Caller, until_ms: u64) -> Reply<'a, ()> {
         Reply::later(async move {
             let nonce = <[u8; 16]>::from(nonce);

@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use sqlx::postgres::{PgListener, PgPoolOptions};
 use sqlx::{PgPool, Postgres};
 use tokio::sync::Semaphore;
 
@@ -10,6 +11,7 @@ use super::{
     statements::{Statements, statements},
 };
 use crate::staging::builder::millis;
+use crate::staging::store::{Digest, Reply};
 
 /// Keeps records in PostgreSQL, for a fleet.
 pub type PostgresStore = SqlStore<Postgres>;
@@ -31,6 +33,16 @@ async fn check_durability(pool: &PgPool) -> Result<(), OpenError> {
         tracing::warn!("the server runs with fsync off: a power cut can undo transitions");
     }
     Ok(())
+}
+
+/// Listens on a connection of its own, since one from the host's pool would never go back.
+async fn listen(pool: &PgPool, decided: &(dyn Fn(Digest) + Sync)) -> sqlx::Result<()> {
+    let own = PgPoolOptions::new().max_connections(1).connect_lazy_with((*pool.connect_options()).clone());
+    let mut listener = PgListener::connect_with(&own).await?;
+    listener.listen("elicit_decided").await?;
+    loop {
+        Digest::from_hex(listener.recv().await?.payload()).into_iter().for_each(decided);
+    }
 }
 
 /// Also bounds the write's waits for locks, and makes its commit durable. Both settings last only
@@ -103,5 +115,21 @@ impl Dialect for Postgres {
     /// A serialization failure or a deadlock. A pool with strict isolation meets the first.
     fn is_contention(code: &str) -> bool {
         matches!(code, "40001" | "40P01")
+    }
+
+    fn remedy(code: &str) -> Option<&'static str> {
+        match code {
+            "25006" => Some("it is read-only; connect to the primary"),
+            "42501" | "3F000" => Some(
+                "open the store once as a role that may create tables in the schema, and grant this one USAGE on the schema and SELECT, INSERT, UPDATE and DELETE on the `elicit_` tables",
+            ),
+            _ => None,
+        }
+    }
+
+    fn listen<'a>(pool: &'a PgPool, decided: &'a (dyn Fn(Digest) + Sync)) -> Reply<'a, ()> {
+        Reply::later(async move {
+            Ok(pool.close_event().do_until(listen(pool, decided)).await.unwrap_or(Ok(()))?)
+        })
     }
 }

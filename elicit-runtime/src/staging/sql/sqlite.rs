@@ -88,4 +88,10 @@ impl Dialect for Sqlite {
         const BUSY: u32 = 5;
         code.parse().is_ok_and(|code: u32| code & 0xff == BUSY)
     }
+
+    fn remedy(code: &str) -> Option<&'static str> {
+        const READ_ONLY: u32 = 8;
+        let is_read_only = code.parse().is_ok_and(|code: u32| code & 0xff == READ_ONLY);
+        is_read_only.then_some("it is read-only; open it for writing, in a folder that may be written too")
+    }
 }

@@ -21,7 +21,7 @@ const OVERHEAD: usize = 256;
 /// Atomic primitives, on which [`Staging`](super::Staging) builds the lifecycle.
 ///
 /// A write must be durable before its reply says that it happened. Every method but
-/// [`id`](Self::id) sees only the namespace of its [`Scope`].
+/// [`id`](Self::id) and [`listen`](Self::listen) sees only the namespace of its [`Scope`].
 pub trait Store: Send + Sync + 'static {
     /// A random id that lives exactly as long as the store's data.
     fn id(&self) -> Reply<'_, [u8; 16]>;
@@ -46,6 +46,14 @@ pub trait Store: Send + Sync + 'static {
 
     /// Those of `keys` whose records are no longer pending, have expired or are gone, in any order.
     fn settled<'a>(&'a self, scope: Scope<'a>, keys: &'a [Digest]) -> Reply<'a, Vec<Digest>>;
+
+    /// Calls `decided` with the key of each record that another instance takes out of pending, until the
+    /// connection fails. This only shortens a wait, since [`settled`](Self::settled) is asked all the same.
+    /// A store that cannot tell keeps the default, which ends at once.
+    fn listen<'a>(&'a self, decided: &'a (dyn Fn(Digest) + Sync)) -> Reply<'a, ()> {
+        let _ = decided;
+        Reply::Now(Ok(()))
+    }
 
     /// Holds a nonce until `until_ms`. Refuses one that is held for any caller
     /// ([`StoreError::Duplicate`]), and then one that does not fit ([`StoreError::Full`]).
@@ -91,6 +99,10 @@ impl<S: Store + ?Sized> Store for Arc<S> {
 
     fn settled<'a>(&'a self, scope: Scope<'a>, keys: &'a [Digest]) -> Reply<'a, Vec<Digest>> {
         S::settled(self, scope, keys)
+    }
+
+    fn listen<'a>(&'a self, decided: &'a (dyn Fn(Digest) + Sync)) -> Reply<'a, ()> {
+        S::listen(self, decided)
     }
 
     fn claim<'a>(&'a self, scope: Scope<'a>, nonce: Nonce, caller: Caller, until_ms: u64) -> Reply<'a, ()> {

@@ -87,3 +87,13 @@ BEGIN
 END $$;
 CREATE TRIGGER elicit_removed AFTER DELETE ON elicit_notes REFERENCING OLD TABLE AS removed
     FOR EACH STATEMENT EXECUTE FUNCTION elicit_notes_removed();
+
+-- Tells the other instances of a decision that a dialog waits for. The digest gives no link away.
+CREATE FUNCTION elicit_record_decided() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_notify('elicit_decided', encode(NEW.id_digest, 'hex'));
+    RETURN NULL;
+END $$;
+CREATE TRIGGER elicit_decided AFTER UPDATE OF state ON elicit_records
+    FOR EACH ROW WHEN (OLD.state = 1 AND NEW.state <> 1 AND NEW.kind <> 1)
+    EXECUTE FUNCTION elicit_record_decided();
