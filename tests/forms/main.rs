@@ -4,6 +4,8 @@ mod answers;
 mod checks;
 mod docs;
 mod formats;
+#[cfg(feature = "full")]
+mod in_dialogs;
 mod limits;
 mod loaded;
 mod oracle;

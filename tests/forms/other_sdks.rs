@@ -14,12 +14,12 @@ fn sent(field: &Value) -> Value {
 
 #[test]
 fn a_keyword_that_changes_no_verdict_is_passed_over_and_not_sent_on() {
-    let notes = json!({
+    let extra = json!({
         "$comment": "c", "$id": "urn:a", "$defs": { "Unused": { "pattern": "a" } }, "examples": [1], "deprecated": true,
         "readOnly": true, "x-order": { "type": 3 }, "ui:widget": "w", "nullable": true, "default": null, "uniqueItems": true,
     });
     let noted = |mut schema: Value| {
-        schema.as_object_mut().unwrap().extend(notes.as_object().unwrap().clone());
+        schema.as_object_mut().unwrap().extend(extra.as_object().unwrap().clone());
         schema
     };
     let (option, items) = (json!({ "const": "a", "title": "A" }), json!({ "type": "string", "enum": ["a"] }));

@@ -1,7 +1,7 @@
 //! Finishing what a model has begun.
 
 use elicit_runtime::Elicit;
-use elicit_runtime::form::{Field, Form, Rule};
+use elicit_runtime::form::{Field, Form, Rule, Values};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -92,7 +92,7 @@ fn whatever_is_given_the_form_accepts_what_it_then_shows() {
         if let Err(invalid) = filled.read_content(&shown) {
             prop_assert!(invalid.failures().iter().all(|failure| matches!(failure.rule(), Rule::Required | Rule::Const(_))));
         }
-        for (name, value) in form.read_content(&given).iter().flat_map(|values| values.iter()) {
+        for (name, value) in form.read_content(&given).iter().flat_map(Values::iter) {
             prop_assert!(value == "" || &shown[name] == value, "{name}");
         }
     });

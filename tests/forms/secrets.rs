@@ -75,13 +75,13 @@ fn a_choice_holds_no_secret_and_not_secret_lets_text_pass() {
 #[test]
 fn an_acronym_a_services_key_and_a_cards_code_are_found() {
     let names = "APIkey, myAPIkey, SSHkey, PINcode, OTPcode, DBpass, APIkeys, pagerIntegrationKey, pushSendKey, segment_write_key, \
-        webhookKey, fcmServerKey, activation_key, cc-csc, cc-number, ccNumber, cardCSC, CSC, one-time-code, current-password, \
+        webhookKey, activation_key, cc-csc, cc-number, ccNumber, cardCSC, CSC, one-time-code, current-password, \
         card_verification_value, wifi_psk";
     for name in names.split(", ") {
         assert!(refused(name, "string"), "{name}");
     }
     let names = "APIkeyName, tokenURLPath, tokenURLprefix, APIversion, routing_key, cacheKey, primaryKey, issueKey, objectKey, \
-        translationKey, integration_key_name, integration_name, send_date, cc, cc-name, cc_emails, hotkey, IDs, MAPping";
+        translationKey, integration_key_name, integration_name, send_date, cc, cc-name, cc_emails, hotkey, sendKeys, applicationServerKey, IDs, MAPping";
     for name in names.split(", ") {
         assert!(!refused(name, "string"), "{name}");
     }

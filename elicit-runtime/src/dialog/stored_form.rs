@@ -307,6 +307,27 @@ mod tests {
     }
 
     #[test]
+    fn a_form_keeps_the_rules_that_no_schema_can_carry() {
+        let fields = json!({
+            "litres": { "type": "number", "exclusiveMinimum": 0 },
+            "agreed": { "type": "boolean", "const": true },
+        });
+        let loaded = Form::from_json(
+            &json!({ "type": "object", "properties": fields, "additionalProperties": false }),
+        );
+        let built = Form::new([
+            Field::select("none", [""; 0]).optional(),
+            Field::select("x", ["a"]).own_text("Other"),
+        ]);
+        let contents = [json!({}), json!({ "litres": 0, "agreed": false }), json!({ "x_other": "b" })];
+        for form in [loaded.unwrap(), built.unwrap()] {
+            for content in &contents {
+                assert_eq!(reopened(&form).read_content(content), form.check_content(content), "{content}");
+            }
+        }
+    }
+
+    #[test]
     fn a_page_runs_an_added_rule_while_its_form_lives() {
         let form = Form::new([Field::text("name")]).unwrap();
         let form = form.check(|_| Err(Objection::to("name", "is taken")));

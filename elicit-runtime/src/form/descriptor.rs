@@ -69,7 +69,6 @@ impl Descriptor {
         Ok(Self { untyped: true, ..Self::with_index(names, fields) })
     }
 
-    #[inline]
     pub(crate) fn position(&self, name: &str) -> Option<usize> {
         self.names.find(&self.fields, Field::name, name)
     }

@@ -61,7 +61,6 @@ impl Shared {
 impl Deref for Shared {
     type Target = Descriptor;
 
-    #[inline]
     fn deref(&self) -> &Descriptor {
         match self {
             Self::Derived(descriptor) => descriptor,

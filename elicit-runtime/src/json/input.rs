@@ -18,7 +18,6 @@ enum Source<'a> {
 }
 
 impl<'a> From<&'a str> for Input<'a> {
-    #[inline]
     fn from(text: &'a str) -> Self {
         Self(Source::Text(text.trim_start_matches('\u{feff}')))
     }
@@ -31,7 +30,6 @@ impl<'a> From<&'a String> for Input<'a> {
 }
 
 impl<'a> From<&'a Value> for Input<'a> {
-    #[inline]
     fn from(value: &'a Value) -> Self {
         Self(Source::Value(value))
     }
@@ -42,7 +40,6 @@ impl<'a> Input<'a> {
         matches!(self.0, Source::Text(text) if text.len() > limit)
     }
 
-    #[inline]
     pub(crate) fn visit<V: Visitor<'a>>(self, visitor: V) -> serde_json::Result<V::Value> {
         match self.0 {
             Source::Value(value) => ValueReader(value).deserialize_any(visitor),

@@ -64,7 +64,6 @@ impl<'a> Node<'a> {
         Self::Text(text.into())
     }
 
-    #[inline]
     pub(crate) fn as_str(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
@@ -83,7 +82,6 @@ impl<'a> Node<'a> {
     }
 
     /// Whether the protocol allows this in an answer's content.
-    #[inline]
     pub(crate) fn is_flat(&self) -> bool {
         match self {
             Self::Object(_) => false,

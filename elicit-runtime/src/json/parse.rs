@@ -15,17 +15,14 @@ pub(crate) trait Receiver<'a>: Sized {
 
     fn node(self, node: Node<'a>) -> Self::Output;
 
-    #[inline]
     fn text(self, text: &'a str) -> Self::Output {
         self.node(Node::text(text))
     }
 
-    #[inline]
     fn number(self, number: Number) -> Self::Output {
         self.node(Node::Number(number))
     }
 
-    #[inline]
     fn boolean(self, value: bool) -> Self::Output {
         self.node(Node::Boolean(value))
     }
@@ -49,7 +46,6 @@ pub(crate) struct Keep;
 impl<'a> Receiver<'a> for Keep {
     type Output = Node<'a>;
 
-    #[inline]
     fn node(self, node: Node<'a>) -> Node<'a> {
         node
     }
@@ -113,7 +109,6 @@ impl<'a, R: Receiver<'a>> Visitor<'a> for Parse<R> {
         self.wide(Number::from_u128(value))
     }
 
-    #[inline]
     fn visit_seq<A: SeqAccess<'a>>(self, list: A) -> Result<R::Output, A::Error> {
         self.0.list(list)
     }
@@ -159,7 +154,6 @@ impl<'a> Visitor<'a> for Key {
         Ok(key.into())
     }
 
-    #[inline]
     fn visit_str<E>(self, key: &str) -> Result<Self::Value, E> {
         Ok(key.to_owned().into())
     }

@@ -4,19 +4,16 @@
 pub(crate) const WORD: usize = 4;
 pub(crate) const NUMBER: usize = 1;
 
-#[inline]
 pub(crate) fn text(text: &str) -> usize {
     text.len() + 2
 }
 
 /// An item of a list, with its comma.
-#[inline]
 pub(crate) fn item(value: usize) -> usize {
     value + 1
 }
 
 /// A member of an object, with its colon and comma.
-#[inline]
 pub(crate) fn member(key: &str, value: usize) -> usize {
     text(key) + value + 2
 }

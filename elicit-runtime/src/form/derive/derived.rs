@@ -52,7 +52,6 @@ impl Cache {
         Self(OnceCell::new())
     }
 
-    #[inline]
     fn get(&self, fields: &'static [Field]) -> &Descriptor {
         self.0.get_or_init(|| Descriptor::derived(fields))
     }

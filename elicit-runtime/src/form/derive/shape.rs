@@ -67,7 +67,7 @@ impl Shape {
             Some(title) if looks_secret(title, Kind::Text) => Secrecy::Name,
             _ => Secrecy::None,
         };
-        Self { options, own_text, secrecy, refusal, ..Self::of(Kind::Select) }
+        Self { options, secrecy, own_text, refusal, ..Self::of(Kind::Select) }
     }
 
     pub(super) const fn integer(min: i128, max: i128, nonzero: bool) -> Self {

@@ -16,7 +16,6 @@ pub struct Choice {
 
 impl Choice {
     /// What an answer holds.
-    #[inline]
     pub fn value(&self) -> &str {
         &self.value
     }

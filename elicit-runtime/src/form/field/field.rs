@@ -206,7 +206,6 @@ impl Field {
 /// What a client or a page needs to show a field.
 impl Field {
     /// The key in the schema and in an answer.
-    #[inline]
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -296,7 +295,7 @@ impl Field {
     }
 
     /// The position of the option with this value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn option(&self, value: &str) -> Option<usize> {
         self.index.find(&self.options, Choice::value, value)
     }

@@ -188,7 +188,6 @@ impl Rules {
         }
     }
 
-    #[inline]
     pub(crate) const fn check_boolean(&self, value: bool) -> Result<(), Rule> {
         match self.constant {
             Some(constant) if constant != value => Err(Rule::Const(constant)),
@@ -216,7 +215,6 @@ impl Rules {
         }
     }
 
-    #[inline]
     pub(crate) const fn check_picks(&self, count: usize) -> Result<(), Rule> {
         if count < self.fewest as usize {
             Err(Rule::MinItems)

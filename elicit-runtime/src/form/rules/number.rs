@@ -16,7 +16,6 @@ pub enum Number {
 
 #[expect(clippy::cast_possible_truncation, clippy::cast_precision_loss, clippy::float_cmp)]
 impl Number {
-    #[inline]
     pub(crate) const fn float(self) -> f64 {
         match self {
             Self::Integer(integer) => integer as f64,
@@ -38,7 +37,6 @@ impl Number {
         }
     }
 
-    #[inline]
     pub(crate) const fn below(self, other: Self) -> bool {
         match (self, other) {
             (Self::Integer(a), Self::Integer(b)) => a < b,
@@ -57,7 +55,6 @@ impl Number {
         }
     }
 
-    #[inline]
     pub(crate) fn from_json(number: &serde_json::Number) -> Self {
         match number.as_i128() {
             Some(integer) => Self::Integer(integer),

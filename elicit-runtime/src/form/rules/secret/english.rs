@@ -9,10 +9,13 @@ pub(super) const fn names_secret(previous: &[u8], word: &[u8], text: bool) -> bo
         b"pass" => {
             !matches!(previous, b"boarding" | b"day" | b"first" | b"second" | b"render" | b"season") && text
         }
+        b"keys" if matches!(previous, b"send" | b"push" | b"write") => false,
         b"key" | b"keys" => opens_something(previous) && (text || word.len() == 3),
         b"code" | b"codes" => proves_identity(previous),
         b"csc" => matches!(previous, b"" | b"card" | b"cc"),
-        b"number" | b"num" | b"no" | b"cid" | b"verification" => matches!(previous, b"card" | b"cc"),
+        b"number" | b"num" | b"no" | b"cid" | b"cvn" | b"cvd" | b"verification" => {
+            matches!(previous, b"card" | b"cc")
+        }
         b"card" => matches!(previous, b"credit" | b"debit" | b"payment"),
         b"phrase" | b"words" => matches!(previous, b"seed" | b"recovery" | b"backup" | b"wallet"),
         b"word" => matches!(previous, b"pass"),
@@ -24,7 +27,7 @@ pub(super) const fn names_secret(previous: &[u8], word: &[u8], text: bool) -> bo
         b"cookie" => matches!(previous, b"session" | b"auth"),
         b"seed" => matches!(previous, b"wallet"),
         b"passwd" | b"pwd" | b"pw" | b"passcode" | b"pincode" | b"otp" | b"totp" | b"hotp" | b"cvv"
-        | b"cvc" | b"cvn" | b"cvd" | b"psk" => true,
+        | b"cvc" | b"psk" => true,
         b"ccnumber" | b"ccnum" | b"cardnum" | b"cardno" | b"cccsc" => true,
         b"cardnumber" | b"creditcard" | b"securitycode" | b"recoverycode" | b"authcode" | b"otpcode" => true,
         b"passwords" | b"secrets" | b"tokens" | b"credential" | b"credentials" | b"creds" | b"apikeys" => {
@@ -53,8 +56,8 @@ pub(super) const fn opens_something(word: &[u8]) -> bool {
         | b"service" | b"admin" | b"app" | b"client" | b"shared" | b"wallet" | b"pass" | b"openai" | b"ai"
         | b"anthropic" | b"stripe" | b"aws" | b"azure" | b"gemini" | b"google" | b"sendgrid" | b"consumer"
         | b"integration" | b"send" | b"push" | b"write" | b"ingest" | b"ingestion" | b"webhook" | b"bot"
-        | b"server" | b"developer" | b"application" | b"activation" | b"enrollment" | b"unlock"
-        | b"deployment" | b"instrumentation" | b"management" | b"provisioning" | b"authentication"
+        | b"developer" | b"application" | b"activation" | b"enrollment" | b"unlock" | b"deployment"
+        | b"instrumentation" | b"management" | b"provisioning" | b"authentication"
         | b"authorization" | b"security" | b"cipher" | b"crypto" | b"merchant" | b"preshared" | b"sas"
         | b"sdk" | b"vapid" | b"twilio" | b"mailgun" | b"datadog"
     )
