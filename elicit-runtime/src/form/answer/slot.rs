@@ -70,7 +70,7 @@ impl<'a> Slot<'a> {
 }
 
 /// The option with this value, as an item of [`Picks`].
-#[inline(always)]
+#[inline]
 pub(crate) fn pick(field: &Field, value: &str) -> Option<u16> {
     field.option(value)?.try_into().ok()
 }

@@ -295,7 +295,6 @@ impl Field {
     }
 
     /// The position of the option with this value.
-    #[inline(always)]
     pub(crate) fn option(&self, value: &str) -> Option<usize> {
         self.index.find(&self.options, Choice::value, value)
     }
