@@ -3,7 +3,7 @@
 /// What a field asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// Text, perhaps in a [`Format`].
+    /// Text, perhaps in a [`Format`](crate::form::Format).
     Text,
     /// A whole number.
     Integer,
