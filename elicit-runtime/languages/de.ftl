@@ -8,6 +8,10 @@ no = Nein
 please-correct = Bitte korrigieren Sie Folgendes: { $problems }.
 problem-separator = {"; "}
 decimal-mark = ,
+integer-as-text = Eine ganze Zahl.
+number-as-text = Eine Zahl, mit Punkt vor den Dezimalstellen.
+progress-waiting = Warten auf eine Antwort
+progress-working = In Bearbeitung
 
 ## What is wrong with an answer
 
@@ -71,6 +75,7 @@ reason-label = Begründung
 reason-hint = Ihr Assistent liest das. Lassen Sie Passwörter und Schlüssel weg.
 reason-send = Ablehnen und Begründung senden
 repeat = Eine gleiche Anfrage wurde vor Kurzem ausgeführt. Wenn Sie genehmigen, wird sie noch einmal ausgeführt.
+repeat-maybe = Sie haben vor Kurzem eine gleiche Anfrage genehmigt, die vielleicht schon ausgeführt wurde. Wenn Sie genehmigen, kann es zweimal geschehen.
 expiry-title = Verbleibende Zeit
 expires-soon = Dieser Link läuft in weniger als einer Minute ab.
 expires-minutes = Dieser Link läuft in { $count } { $count ->
@@ -113,6 +118,7 @@ mark-lookalike = Ein so markierter Buchstabe stammt aus einem anderen Alphabet a
 
 form-title = Ihre Angaben
 form-title-error = Fehler: Ihre Angaben
+please-fill-in = Bitte ausfüllen
 form-lead = { $site } bittet um Ihre Angaben
 form-note = Ihre Eingaben gehen direkt an { $site } und nicht über Ihren Assistenten.
 form-problems = Es wurde noch nichts gesendet. Bitte korrigieren Sie Folgendes:
@@ -146,13 +152,11 @@ area-pacific = Pazifik
 
 ## Where a request stands
 
-approved = Genehmigt
-approved-text = Das Ergebnis sehen Sie bei Ihrem Assistenten.
 waiting = Warten auf Ihren Assistenten
 waiting-text = Sie haben geantwortet, aber damit ist noch nichts geschehen. Wenn sich diese Seite nicht ändert, gehen Sie zu Ihrem Assistenten zurück und bitten Sie ihn fortzufahren.
 take-back = Meine Antwort zurücknehmen
 running = In Bearbeitung
-running-text = Ihre Antwort ist angekommen, und die Arbeit läuft. Diese Seite aktualisiert sich selbst.
+running-text = Ihre Antwort wurde übernommen, ein Ergebnis gibt es noch nicht. Wenn sich diese Seite nicht ändert, gehen Sie zu Ihrem Assistenten zurück: Vielleicht hat er noch eine Frage.
 done = Ausgeführt
 done-text = Die Anfrage wurde ausgeführt. Sie können diesen Tab schließen.
 failed = Nicht abgeschlossen
@@ -165,7 +169,8 @@ withdrawn = Das wird nicht ausgeführt
 withdrawn-text = Die Anfrage wurde zurückgezogen, bevor sie ausgeführt wurde. Wenn Sie sie noch möchten, fragen Sie Ihren Assistenten erneut.
 expired = Dieser Link ist abgelaufen
 expired-text = Die Anfrage wurde nicht ausgeführt. Wenn Sie sie noch möchten, fragen Sie Ihren Assistenten erneut.
-too-late = Ihr letzter Klick kam zu spät und hat nichts geändert. So steht es um die Anfrage.
+too-late = Das kam zu spät
+too-late-text = Über die Anfrage war schon entschieden. Ihr letzter Klick hat daher nichts geändert.
 
 ## Dead ends
 

@@ -8,6 +8,10 @@ no = No
 please-correct = Please correct this: { $problems }.
 problem-separator = {"; "}
 decimal-mark = .
+integer-as-text = A whole number.
+number-as-text = A number, with a point for decimals.
+progress-waiting = Waiting for the person
+progress-working = Working
 
 ## What is wrong with an answer. These are clauses, which `please-correct` or `sentence` completes.
 
@@ -78,6 +82,7 @@ reason-label = Reason
 reason-hint = Your assistant will read this, so leave out passwords and keys.
 reason-send = Deny and send the reason
 repeat = An identical request was carried out a short while ago. If you approve, it is carried out again.
+repeat-maybe = You approved an identical request a short while ago, and it may have been carried out. If you approve, it can happen twice.
 expiry-title = Time left
 expires-soon = This link expires in less than a minute.
 expires-minutes = This link expires in { $count } { $count ->
@@ -120,6 +125,7 @@ mark-lookalike = A letter marked like this is from another alphabet than the res
 
 form-title = Enter your details
 form-title-error = Error: enter your details
+please-fill-in = Please fill this in
 form-lead = { $site } asks for your details
 form-note = What you enter goes straight to { $site }, and not through your assistant.
 form-problems = Nothing was sent yet. Please correct this:
@@ -159,13 +165,11 @@ area-pacific = Pacific Ocean
 
 ## Where a request stands. Each has a heading and a text.
 
-approved = Approved
-approved-text = Go back to your assistant to see the result.
 waiting = Waiting for your assistant
 waiting-text = You have answered, and nothing has been done with it yet. If this page does not change, go back to your assistant and tell it to continue.
 take-back = Take my answer back
 running = In progress
-running-text = Your answer has arrived, and the work is under way. This page keeps itself up to date.
+running-text = Your answer has been taken up, and there is no outcome yet. If this page does not change, go back to your assistant: it may have another question.
 done = Carried out
 done-text = The request was carried out. You can close this tab.
 failed = This did not finish
@@ -178,7 +182,8 @@ withdrawn = This will not run
 withdrawn-text = The request was withdrawn before it was carried out. If you still want it, ask your assistant again.
 expired = This link has expired
 expired-text = The request was not carried out. If you still want it, ask your assistant again.
-too-late = Your last click came too late, and changed nothing. This is where the request stands.
+too-late = That came too late
+too-late-text = The request had already been settled, so your last click changed nothing.
 
 ## Dead ends. Each has a heading and a text.
 

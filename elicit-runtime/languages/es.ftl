@@ -8,6 +8,10 @@ no = No
 please-correct = Corrige lo siguiente: { $problems }.
 problem-separator = {"; "}
 decimal-mark = ,
+integer-as-text = Un número entero.
+number-as-text = Un número, con punto para los decimales.
+progress-waiting = Esperando una respuesta
+progress-working = En curso
 
 ## What is wrong with an answer
 
@@ -77,6 +81,7 @@ reason-label = Motivo
 reason-hint = Tu asistente lo leerá, así que no incluyas contraseñas ni claves.
 reason-send = Rechazar y enviar el motivo
 repeat = Hace poco se ejecutó una solicitud idéntica. Si la apruebas, se ejecutará otra vez.
+repeat-maybe = Hace poco aprobaste una solicitud idéntica, que puede haberse ejecutado. Si apruebas esta, puede ocurrir dos veces.
 expiry-title = Tiempo restante
 expires-soon = Este enlace caduca en menos de un minuto.
 expires-minutes = Este enlace caduca en { $count } { $count ->
@@ -119,6 +124,7 @@ mark-lookalike = Una letra marcada así es de un alfabeto distinto al del resto 
 
 form-title = Introduce tus datos
 form-title-error = Error: introduce tus datos
+please-fill-in = Rellena este formulario
 form-lead = { $site } te pide unos datos
 form-note = Lo que introduzcas va directamente a { $site }, sin pasar por tu asistente.
 form-problems = Aún no se ha enviado nada. Corrige lo siguiente:
@@ -158,13 +164,11 @@ area-pacific = Océano Pacífico
 
 ## Where a request stands
 
-approved = Aprobada
-approved-text = Vuelve a tu asistente para ver el resultado.
 waiting = Esperando a tu asistente
 waiting-text = Has respondido, pero aún no se ha hecho nada con tu respuesta. Si esta página no cambia, vuelve a tu asistente y dile que continúe.
 take-back = Retirar mi respuesta
 running = En curso
-running-text = Tu respuesta ha llegado y el trabajo está en marcha. Esta página se actualiza sola.
+running-text = Tu respuesta se ha recibido y aún no hay resultado. Si esta página no cambia, vuelve a tu asistente: puede tener otra pregunta.
 done = Ejecutada
 done-text = La solicitud se ha ejecutado. Puedes cerrar esta pestaña.
 failed = No se completó
@@ -177,7 +181,8 @@ withdrawn = No se ejecutará
 withdrawn-text = La solicitud se retiró antes de ejecutarse. Si aún la quieres, vuelve a pedírsela a tu asistente.
 expired = Este enlace ha caducado
 expired-text = La solicitud no se ejecutó. Si aún la quieres, vuelve a pedírsela a tu asistente.
-too-late = Tu último clic llegó demasiado tarde y no cambió nada. Este es el estado de la solicitud.
+too-late = Llegó demasiado tarde
+too-late-text = La solicitud ya estaba resuelta, así que tu último clic no cambió nada.
 
 ## Dead ends
 

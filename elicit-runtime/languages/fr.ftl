@@ -8,6 +8,10 @@ no = Non
 please-correct = Veuillez corriger ceci : { $problems }.
 problem-separator = {" ; "}
 decimal-mark = ,
+integer-as-text = Un nombre entier.
+number-as-text = Un nombre, avec un point pour les décimales.
+progress-waiting = En attente d’une réponse
+progress-working = En cours
 
 ## What is wrong with an answer
 
@@ -77,6 +81,7 @@ reason-label = Motif
 reason-hint = Votre assistant lira ce texte : n’y mettez ni mot de passe ni clé.
 reason-send = Refuser et envoyer le motif
 repeat = Une demande identique a été exécutée il y a peu. Si vous approuvez, elle le sera de nouveau.
+repeat-maybe = Vous avez approuvé une demande identique il y a peu, et elle a pu être exécutée. Si vous approuvez, cela peut se produire deux fois.
 expiry-title = Temps restant
 expires-soon = Ce lien expire dans moins d’une minute.
 expires-minutes = Ce lien expire dans { $count } { $count ->
@@ -119,6 +124,7 @@ mark-lookalike = Une lettre ainsi marquée vient d’un autre alphabet que le re
 
 form-title = Saisissez vos informations
 form-title-error = Erreur : saisissez vos informations
+please-fill-in = Veuillez remplir ce formulaire
 form-lead = { $site } vous demande des informations
 form-note = Ce que vous saisissez va directement à { $site }, sans passer par votre assistant.
 form-problems = Rien n’a encore été envoyé. Veuillez corriger ceci :
@@ -158,13 +164,11 @@ area-pacific = Océan Pacifique
 
 ## Where a request stands
 
-approved = Approuvée
-approved-text = Retournez à votre assistant pour voir le résultat.
 waiting = En attente de votre assistant
 waiting-text = Vous avez répondu, mais rien n’a encore été fait. Si cette page ne change pas, retournez à votre assistant et dites-lui de continuer.
 take-back = Retirer ma réponse
 running = En cours
-running-text = Votre réponse est arrivée et le travail est en cours. Cette page se met à jour toute seule.
+running-text = Votre réponse a été prise en compte, et il n’y a pas encore de résultat. Si cette page ne change pas, retournez à votre assistant : il a peut-être une autre question.
 done = Exécutée
 done-text = La demande a été exécutée. Vous pouvez fermer cet onglet.
 failed = Cela n’a pas abouti
@@ -177,7 +181,8 @@ withdrawn = Cela ne sera pas exécuté
 withdrawn-text = La demande a été retirée avant d’être exécutée. Si vous la souhaitez toujours, redemandez à votre assistant.
 expired = Ce lien a expiré
 expired-text = La demande n’a pas été exécutée. Si vous la souhaitez toujours, redemandez à votre assistant.
-too-late = Votre dernier clic est arrivé trop tard et n’a rien changé. Voici où en est la demande.
+too-late = C’est arrivé trop tard
+too-late-text = La demande était déjà réglée : votre dernier clic n’a donc rien changé.
 
 ## Dead ends
 

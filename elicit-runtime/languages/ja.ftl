@@ -8,6 +8,10 @@ no = いいえ
 please-correct = 次の点を修正してください：{ $problems }。
 problem-separator = 。
 decimal-mark = .
+integer-as-text = 整数。
+number-as-text = 数値（小数点はピリオド）。
+progress-waiting = 回答を待っています
+progress-working = 処理中
 
 ## What is wrong with an answer
 
@@ -65,6 +69,7 @@ reason-label = 理由
 reason-hint = この内容はアシスタントが読みます。パスワードやキーは書かないでください。
 reason-send = 拒否して理由を送信
 repeat = 同じリクエストが少し前に実行されています。承認すると、もう一度実行されます。
+repeat-maybe = 少し前に同じリクエストを承認しており、すでに実行された可能性があります。承認すると、2回実行されることがあります。
 expiry-title = 残り時間
 expires-soon = このリンクはあと1分以内に期限切れになります。
 expires-minutes = このリンクはあと{ $count }分で期限切れになります。
@@ -92,6 +97,7 @@ mark-lookalike = このように示された文字は、同じ単語のほかの
 
 form-title = 情報の入力
 form-title-error = エラー：情報の入力
+please-fill-in = 入力してください
 form-lead = { $site } が情報の入力を求めています
 form-note = 入力内容はアシスタントを経由せず、{ $site } に直接送信されます。
 form-problems = まだ送信されていません。次の点を修正してください。
@@ -125,13 +131,11 @@ area-pacific = 太平洋
 
 ## Where a request stands
 
-approved = 承認しました
-approved-text = 結果はアシスタントで確認してください。
 waiting = アシスタントを待っています
 waiting-text = 回答は受け付けましたが、まだ何も実行されていません。このページが変わらない場合は、アシスタントに戻って続行するよう伝えてください。
 take-back = 回答を取り消す
 running = 実行中
-running-text = 回答が届き、処理を進めています。このページは自動的に更新されます。
+running-text = 回答は受理されましたが、まだ結果は出ていません。このページが変わらない場合は、アシスタントに戻ってください。別の質問があるかもしれません。
 done = 実行しました
 done-text = リクエストは実行されました。このタブは閉じてかまいません。
 failed = 完了しませんでした
@@ -144,7 +148,8 @@ withdrawn = 実行されません
 withdrawn-text = リクエストは実行前に取り下げられました。必要であれば、もう一度アシスタントに依頼してください。
 expired = このリンクは期限切れです
 expired-text = リクエストは実行されていません。必要であれば、もう一度アシスタントに依頼してください。
-too-late = 今の操作は間に合わず、何も変更されていません。リクエストの現在の状況は次のとおりです。
+too-late = 間に合いませんでした
+too-late-text = リクエストはすでに確定していたため、今の操作では何も変更されていません。
 
 ## Dead ends
 

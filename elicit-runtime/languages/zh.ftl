@@ -8,6 +8,10 @@ no = 否
 please-correct = 请更正以下内容：{ $problems }。
 problem-separator = ；
 decimal-mark = .
+integer-as-text = 整数。
+number-as-text = 数字（小数用小数点）。
+progress-waiting = 正在等待回答
+progress-working = 正在处理
 
 ## What is wrong with an answer
 
@@ -65,6 +69,7 @@ reason-label = 原因
 reason-hint = 您的助手会看到这些内容，请勿填写密码或密钥。
 reason-send = 拒绝并发送原因
 repeat = 相同的请求不久前已执行过。如果批准，将再次执行。
+repeat-maybe = 您不久前批准过相同的请求，它可能已被执行。如果批准，可能会执行两次。
 expiry-title = 剩余时间
 expires-soon = 此链接将在一分钟内过期。
 expires-minutes = 此链接将在 { $count } 分钟后过期。
@@ -92,6 +97,7 @@ mark-lookalike = 这样标出的字母与所在单词的其余字母不属于同
 
 form-title = 填写信息
 form-title-error = 错误：填写信息
+please-fill-in = 请填写以下内容
 form-lead = { $site } 请您填写信息
 form-note = 您填写的内容会直接发送给 { $site }，不经过您的助手。
 form-problems = 尚未发送。请更正以下内容：
@@ -125,13 +131,11 @@ area-pacific = 太平洋
 
 ## Where a request stands
 
-approved = 已批准
-approved-text = 请返回助手查看结果。
 waiting = 正在等待您的助手
 waiting-text = 您已作答，但尚未执行任何操作。如果此页面没有变化，请返回助手并让它继续。
 take-back = 撤回我的回答
 running = 正在执行
-running-text = 已收到您的回答，正在处理。此页面会自动更新。
+running-text = 您的回答已被受理，目前还没有结果。如果此页面没有变化，请返回助手：它可能还有其他问题。
 done = 已执行
 done-text = 请求已执行。您可以关闭此标签页。
 failed = 未能完成
@@ -144,7 +148,8 @@ withdrawn = 不会执行
 withdrawn-text = 请求在执行前已被撤回。如仍需要，请再次告知您的助手。
 expired = 此链接已过期
 expired-text = 请求未执行。如仍需要，请再次告知您的助手。
-too-late = 您刚才的操作为时已晚，未产生任何更改。请求的当前状态如下。
+too-late = 操作为时已晚
+too-late-text = 该请求此前已有定论，因此您刚才的操作未产生任何更改。
 
 ## Dead ends
 

@@ -38,7 +38,6 @@ pub mod form;
 mod index;
 mod json;
 #[cfg(feature = "dialog")]
-#[cfg_attr(not(feature = "pages"), allow(dead_code, unused_imports))]
 pub mod language;
 #[cfg(feature = "pages")]
 pub mod pages;

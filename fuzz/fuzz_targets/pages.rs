@@ -41,20 +41,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let link = requests[0].1.as_url().unwrap();
         let (_, html) = send(&pages, Request::get(link), Vec::new()).await;
         let token = html.split("name=\"token\" value=\"").nth(1).unwrap().split('"').next().unwrap();
-        match send(
-            &pages,
-            Request::post(link),
-            [format!("token={token}&decision=approve&").as_bytes(), bytes].concat(),
-        )
-        .await
-        .0
-        {
-            // What the page takes, the handler takes.
-            200 => assert!(matches!(
+        let body = [format!("token={token}&decision=approve&").as_bytes(), bytes].concat();
+        assert!([303, 403].contains(&send(&pages, Request::post(link), body).await.0));
+        let (status, html) = send(&pages, Request::get(link), Vec::new()).await;
+        assert_eq!(status, 200);
+        // What the page takes, the handler takes.
+        if html.contains("<h1>Waiting for your assistant") {
+            assert!(matches!(
                 call(&dialogs, Message { state: Some(state), ..accept }, handler).await,
                 Ok(Outcome::Done { output: Ended(true), .. })
-            )),
-            status => assert!([403, 422].contains(&status)),
+            ));
         }
         tokio::task::yield_now().await;
     });

@@ -50,24 +50,35 @@ impl Browser {
         self.send(Request::get("/").header("cookie", "me"), record, String::new()).await
     }
 
+    /// Posts, and follows the redirect.
     pub(crate) async fn post(&self, record: &str, body: String) -> Page {
-        self.send(
-            Request::post("/").header("cookie", "me").header("origin", "https://bank.example"),
-            record,
-            body,
-        )
-        .await
+        let request = Request::post("/").header("cookie", "me").header("origin", "https://bank.example");
+        let page = self.send(request, record, body).await;
+        match page.headers.get("location") {
+            Some(location) => self.get(location.to_str().unwrap()).await,
+            None => page,
+        }
     }
 
     /// Opens the page, and posts its form with these inputs.
     pub(crate) async fn submit(&self, record: &str, inputs: &str) -> Page {
-        self.post(record, format!("token={}&{inputs}", self.get(record).await.token())).await
+        self.post(record, self.get(record).await.posting(inputs)).await
     }
 }
 
 impl Page {
     pub(crate) fn token(&self) -> &str {
         self.between("name=\"token\" value=\"", "\"")[0]
+    }
+
+    /// What its form posts with these inputs: they and its hidden ones.
+    pub(crate) fn posting(&self, inputs: &str) -> String {
+        let form = self.html.split("</form>").next().unwrap();
+        let hidden = form
+            .split("<input type=\"hidden\" name=\"")
+            .skip(1)
+            .map(|input| input.split("\">").next().unwrap().replace("\" value=\"", "="));
+        hidden.chain([inputs.to_owned()]).collect::<Vec<_>>().join("&")
     }
 
     pub(crate) fn heading(&self) -> (u16, &str) {

@@ -14,6 +14,7 @@ mod fleet;
 mod formats;
 mod handlers;
 mod joining;
+mod languages;
 mod links;
 mod mishaps;
 mod page_forms;
@@ -22,6 +23,7 @@ mod restarted;
 mod scripted;
 mod sealing;
 mod shapes;
+mod standing;
 mod states;
 mod suspended;
 

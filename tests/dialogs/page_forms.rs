@@ -1,5 +1,6 @@
 //! `ask.page`: forms that never pass through the client.
 
+use elicit_runtime::staging::{Limits, MemoryStore, Staging};
 use elicit_runtime::testing::Client;
 use elicit_runtime::{Ask, Dialogs, Elicit, ElicitPage, Halt};
 use secrecy::{ExposeSecret, SecretString};
@@ -8,7 +9,7 @@ use serde_json::{Value, json};
 use crate::browser::Browser;
 use crate::server::{PAGES, Server, local, me, record};
 use crate::support::Database;
-use crate::wire::{MIDDLE, NEWEST, Wire, action, text, yes};
+use crate::wire::{MIDDLE, NEWEST, Wire, action, text, tool, yes};
 
 #[derive(Elicit)]
 #[elicit(page)]
@@ -29,9 +30,9 @@ fn connect(dialogs: &Dialogs) -> Server {
             ask.page_with("key", "Connect", &Connect::page().suggest("password", "SECRET")?).await?;
         ask.confirm("keep", "Keep it?").await?;
         Ok::<_, Halt>(format!(
-            "{} {:?} {}",
+            "{} {} {}",
             connect.api_key.expose_secret() == "sk-SECRET",
-            connect.password,
+            connect.password.map_or(0, |password| password.len()),
             connect.region
         ))
     })
@@ -45,6 +46,8 @@ async fn a_secret_reaches_the_handler_and_nothing_else(database: &Database) {
     let stored = async || {
         database.texts(&format!("SELECT fields || COALESCE({answer}, '') FROM elicit_records")).await.concat()
     };
+    let body = answer.replace("answer", "body");
+    let notes = async || database.texts(&format!("SELECT {body} FROM elicit_notes")).await.concat();
     for revision in [MIDDLE, NEWEST] {
         let mut wire = Wire::to(connect(&dialogs), revision).await;
         let person = async |question: &Value| {
@@ -62,23 +65,17 @@ async fn a_secret_reaches_the_handler_and_nothing_else(database: &Database) {
                 .await;
             assert_eq!(
                 (refused.status, refused.between("<p class=\"error\">", "<")),
-                (422, vec!["API key must start with sk-."])
+                (200, vec!["API key must start with sk-."])
             );
             assert!(!refused.html.contains("SECRET") && refused.html.contains("value=\"north\""));
             assert_eq!(refused.html.matches("<input type=\"password\"").count(), 2);
-            assert_eq!(
-                browser
-                    .submit(
-                        record(question),
-                        "decision=approve&field.api_key=sk-SECRET&field.password=&field.region=north"
-                    )
-                    .await
-                    .heading(),
-                (200, "Approved")
-            );
+            assert_eq!(refused.between("name=\"kept.", "\""), ["password"]);
+            assert!(!notes().await.is_empty() && !notes().await.contains("SECRET"));
+            let corrected = "decision=approve&field.api_key=sk-SECRET&field.password=&kept.password=on&field.region=north";
+            assert!(!browser.submit(record(question), corrected).await.html.contains("class=\"error\""));
             action("accept")
         };
-        assert_eq!(text(&wire.dialog(person).await.end), "true None north");
+        assert_eq!(text(&wire.dialog(person).await.end), "true 6 north");
         assert!(
             !wire.heard.contains("SECRET") && !stored().await.contains("elicit.1."),
             "the answer is wiped when the dialog ends"
@@ -97,9 +94,23 @@ async fn an_answer_that_only_the_handler_can_refuse_gets_a_new_link_three_times_
             .into_iter()
             .fold(client, |client, content| client.submit("key", content.clone()));
         let call = client.call_tool("tool", json!({})).await;
-        assert!(call.text() == "true None r" && call.questions[0].1["url"] != call.questions[1].1["url"]);
+        assert!(call.text() == "true 0 r" && call.questions[0].1["url"] != call.questions[1].1["url"]);
         assert!(client.call_tool("tool", json!({})).await.text().ends_with("`api_key` must start with sk-."));
     }
+}
+
+#[tokio::test]
+async fn with_no_room_for_a_draft_a_refused_form_still_comes_back_but_for_its_secrets() {
+    let mut limits = Limits::default();
+    limits.note_bytes = 0;
+    let staging = Staging::builder(MemoryStore::new()).limits(limits).build().unwrap();
+    let dialogs = Dialogs::local_user().staging(staging).pages_at(PAGES).unwrap();
+    let mut wire = Wire::to(connect(&dialogs), MIDDLE).await;
+    let question = wire.call(tool()).await;
+    let inputs = "decision=approve&field.api_key=wrong&field.password=SECRET&field.region=north";
+    let page = Browser::new(&dialogs).submit(record(&question["params"]), inputs).await;
+    assert!(page.status == 422 && page.html.contains("value=\"north\""));
+    assert!(!page.html.contains("SECRET") && !page.html.contains("name=\"kept."));
 }
 
 #[derive(Elicit, Debug, serde::Serialize)]
@@ -147,13 +158,13 @@ async fn posted(field: &str, inputs: &str) -> Value {
             .submit(record(question), &format!("decision=approve&{name}&{inputs}"))
             .await;
         errors = page.between("<p class=\"error\">", "<").concat().into();
-        action(if page.status == 200 { "accept" } else { "cancel" })
+        action(if errors == "" { "accept" } else { "cancel" })
     };
     let end = Wire::to(server, NEWEST).await.dialog(person).await.end;
     serde_json::from_str::<Value>(text(&end)).map_or(errors, |all| all[field].clone())
 }
 
-#[tokio::test]
+#[tokio::test(start_paused = true)]
 async fn a_page_takes_input_as_browsers_send_it() {
     let cases = [
         ("name", "field.name=+Z%C3%B6e+", json!(" Zöe ")),
@@ -208,7 +219,7 @@ async fn a_page_takes_input_as_browsers_send_it() {
 
 const TWO_WAYS: &str = "“Price” can be read in two ways. Choose the one that you mean.";
 
-#[tokio::test]
+#[tokio::test(start_paused = true)]
 async fn what_people_type_gives_the_value_that_they_meant_or_else_the_cause() {
     let (no_number, no_scheme) = ("Price must be a number.", "Site must start with https:// or the like.");
     let no_host = "Site needs a host name after the two slashes, as in https://example.com.";

@@ -103,7 +103,7 @@ async fn a_visitor_who_is_not_signed_in_is_sent_to_log_in_and_back() {
     assert_eq!((page.status, page.headers["location"].to_str().unwrap()), (303, &*expected));
 }
 
-#[tokio::test]
+#[tokio::test(start_paused = true)]
 async fn a_wrong_user_token_origin_or_size_changes_nothing_and_sees_no_field() {
     let (browser, staging, record) = pending().await;
     let token = browser.get(&record).await.token().to_owned();
@@ -123,6 +123,11 @@ async fn a_wrong_user_token_origin_or_size_changes_nothing_and_sees_no_field() {
         (
             vec![("cookie", "me"), ("origin", own)],
             format!("{good:&<0$}", 60_000) + &"&".repeat(262_145 - 60_000),
+            413,
+        ),
+        (
+            vec![("cookie", "me"), ("origin", own)],
+            format!("token={token}&decision=deny&reason={:x<1001}", ""),
             413,
         ),
         (vec![("cookie", "me"), ("origin", own)], good.clone() + &"&".repeat(64 << 20), 413),
@@ -147,8 +152,8 @@ async fn a_wrong_user_token_origin_or_size_changes_nothing_and_sees_no_field() {
     assert_eq!(staging.status(&record, &me()).await.unwrap(), Status::Pending);
 
     let largest = good.clone() + &"&".repeat(262_144 - good.len());
-    assert_eq!(browser.post(&record, largest).await.heading(), (200, "Approved"));
-    assert_eq!(browser.post(&record, good).await.heading(), (200, "Approved"));
+    assert_eq!(browser.post(&record, largest).await.heading(), (200, "Waiting for your assistant"));
+    assert_eq!(browser.post(&record, good).await.heading(), (200, "Waiting for your assistant"));
 }
 
 #[tokio::test(start_paused = true)]

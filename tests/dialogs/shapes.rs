@@ -36,7 +36,7 @@ async fn plan(dialogs: &Dialogs, revision: Revision, results: impl IntoIterator<
 
 fn plain() -> Value {
     json!({
-        "guests": { "type": "string", "title": "Guests", "description": "A whole number from 1 to 12.", "default": "2" },
+        "guests": { "type": "string", "title": "Guests", "description": "A whole number. From 1 to 12.", "default": "2" },
         "days.0": { "type": "boolean", "title": "Days: Monday", "default": false },
         "days.1": { "type": "boolean", "title": "Days: Fri", "default": true },
         "first": { "type": "string", "title": "First", "enum": ["Monday", "Friday"], "enumNames": ["Monday", "Fri"] },

@@ -150,6 +150,11 @@ impl Ask {
         self.run.principal.as_ref()
     }
 
+    /// The tag of the language in which this dialog asks, for messages that you put together yourself.
+    pub fn language(&self) -> String {
+        self.run.words.tag().to_string()
+    }
+
     /// Reports progress to whichever call of the dialog is open, if that has asked for it.
     pub async fn progress(&self, done: f64, total: Option<f64>, message: impl Into<String>) {
         let line = self.run.state().line.clone();

@@ -52,23 +52,7 @@ impl<T> Form<T> {
         form
     }
 
-    /// What a person should correct, in the words that they saw.
-    pub(crate) fn corrections(&self, invalid: &Invalid) -> String {
-        let title =
-            |name| self.descriptor.position(name).map(|at| self.fields()[at].title()).unwrap_or_default();
-        let failures =
-            invalid.failures().iter().map(|failure| format!("{} {failure}", title(failure.field())));
-        invalid
-            .fault()
-            .map(|fault| fault.to_string())
-            .into_iter()
-            .chain(failures)
-            .collect::<Vec<_>>()
-            .join("; ")
-    }
-
     /// The form with each title and description that `words` has another text for replaced.
-    #[allow(dead_code)]
     pub(crate) fn reworded<'w>(&self, words: impl Fn(&str) -> Option<&'w str>) -> Self {
         let reword = |text: &str| words(text).map(|text| text.to_owned().into());
         let mut form = self.clone();

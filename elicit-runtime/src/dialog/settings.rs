@@ -10,6 +10,7 @@ use once_cell::sync::{Lazy, OnceCell};
 use super::budget::{Budget, Seat};
 use super::delivery::Browser;
 use super::halt::Halt;
+use crate::language::Catalogue;
 use crate::protocol::{UrlFlaw, WireError, link};
 use crate::seal::{self, Keys};
 use crate::staging::{Principal, Staging};
@@ -39,6 +40,7 @@ impl From<Principal> for Identity {
 }
 
 type Identify = dyn Fn(&Parts) -> Option<Identity> + Send + Sync;
+type Language = dyn Fn(Option<&Parts>) -> Option<String> + Send + Sync;
 
 #[derive(Clone)]
 enum Callers {
@@ -68,6 +70,8 @@ pub(super) struct Settings {
     callers: Callers,
     keys: Option<Keys>,
     staging: Option<Staging>,
+    catalogue: Option<Catalogue>,
+    language: Option<Arc<Language>>,
     restarts: bool,
     /// Keeps the dialogs of one test's client apart from those of others.
     pub salt: u64,
@@ -85,6 +89,8 @@ impl Dialogs {
             callers,
             keys: None,
             staging: None,
+            catalogue: None,
+            language: None,
             restarts: false,
             salt: 0,
             budget: Budget::default(),
@@ -148,6 +154,20 @@ impl Dialogs {
         Ok(self.set(|settings| settings.pages = Some(Pages::At(url.to_owned()))))
     }
 
+    /// Sets the languages in which people are asked, in clients and on pages.
+    pub fn catalogue(self, catalogue: Catalogue) -> Self {
+        self.set(|settings| settings.catalogue = Some(catalogue))
+    }
+
+    /// Says which language a caller reads, from their HTTP request if there is one: a tag such as `de`, or a list
+    /// as in `Accept-Language`. A dialog keeps the language of its first call, on its pages too.
+    pub fn language(
+        self,
+        language: impl Fn(Option<&Parts>) -> Option<String> + Send + Sync + 'static,
+    ) -> Self {
+        self.set(|settings| settings.language = Some(Arc::new(language)))
+    }
+
     /// Sets how long a person may take over a form. 10 minutes by default.
     pub fn timeout(self, timeout: Duration) -> Self {
         self.set(|settings| settings.timeout = timeout)
@@ -171,6 +191,15 @@ impl Dialogs {
 
     pub(crate) fn store(&self) -> &Staging {
         self.0.staging.as_ref().unwrap_or_else(|| &STAGING)
+    }
+
+    pub(crate) fn languages(&self) -> &Catalogue {
+        self.0.catalogue.as_ref().unwrap_or_else(|| Catalogue::shipped())
+    }
+
+    /// The tag of the caller's language, if the host names one that the catalogue has.
+    pub(super) fn language_of(&self, request: Option<&Parts>) -> Option<String> {
+        Some(self.languages().find(&self.0.language.as_ref()?(request)?)?.tag().to_string())
     }
 
     pub(crate) fn key_ring(&self) -> Result<&Keys, seal::Error> {

@@ -17,7 +17,7 @@ use crate::form::field::{Blank, Literal};
 use crate::form::form::{Added, Verify};
 use crate::form::rules::{Number, Rules};
 use crate::form::schema::parse_schema;
-use crate::form::{Choice, Field, Flaw, Form, FormError, Format, Invalid, Kind, PageForm, Revision};
+use crate::form::{Choice, Field, Flaw, Form, FormError, Format, Kind, PageForm, Revision};
 
 const VERSION: u32 = 2;
 
@@ -205,7 +205,7 @@ impl StoredField {
 
 impl<T> Form<T> {
     /// The form as a record holds it, with what to correct. Two calls may differ in a random name.
-    pub(crate) fn to_text(&self, corrections: Option<&Invalid>) -> Result<String, FormError> {
+    pub(crate) fn to_text(&self, corrections: Option<String>) -> Result<String, FormError> {
         self.check_schema(Revision::V2026_07_28)?;
         let shape: Vec<_> = self.fields().iter().map(|field| (field.name(), field.kind())).collect();
         let stored = Stored {
@@ -216,7 +216,7 @@ impl<T> Form<T> {
             fields: self.fields().iter().map(StoredField::of).collect(),
             closed: self.descriptor.closed,
             answer_limit: Some(self.descriptor.answer_limit),
-            corrections: corrections.map(|invalid| self.corrections(invalid)),
+            corrections,
         };
         let mut code = code();
         code.structs.extend(self.verify.map(|verify| (stored.code.clone(), verify)));

@@ -72,7 +72,7 @@ impl Catalogue {
 
     /// Adds a language, or replaces some of a language's messages. `messages` is Fluent text.
     ///
-    /// A regional variant starts from its language, as `de-CH` does from `de`. What is still missing is said in English.
+    /// A regional variant starts from what its language has so far, as `de-CH` does from `de`. What is still missing is said in English.
     pub fn messages(mut self, language: &str, messages: &str) -> Result<Self, CatalogueError> {
         let tag = tag(language)?;
         if let Some(words) = self.0.iter_mut().find(|words| *words.tag() == tag) {
@@ -116,12 +116,16 @@ impl Catalogue {
     }
 
     /// The best language for a tag, or for a list of them as in `Accept-Language`.
-    pub(crate) fn choose(&self, wanted: &str) -> Words {
+    pub(crate) fn find(&self, wanted: &str) -> Option<&Words> {
         let offered: Vec<_> = self.0.iter().map(Words::tag).collect();
         let wanted = accepted_languages::parse(wanted);
-        let best = negotiate_languages(&wanted, &offered, None, NegotiationStrategy::Lookup);
-        let words = self.0.iter().find(|words| best.first().is_none_or(|best| words.tag() == **best));
-        words.unwrap_or(&ENGLISH).clone()
+        let best = *negotiate_languages(&wanted, &offered, None, NegotiationStrategy::Lookup).first()?;
+        self.0.iter().find(|words| words.tag() == *best)
+    }
+
+    /// The best language, or else the first.
+    pub(crate) fn choose(&self, wanted: Option<&str>) -> &Words {
+        wanted.and_then(|wanted| self.find(wanted)).or(self.0.first()).unwrap_or_else(|| &ENGLISH)
     }
 
     fn position(&self, language: &str) -> Result<usize, CatalogueError> {

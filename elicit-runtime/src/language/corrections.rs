@@ -2,11 +2,22 @@
 
 use fluent_bundle::FluentValue;
 
-use super::Limit;
+use super::limits::Limit;
 use super::words::Words;
-use crate::form::{Fault, Field, Format, Kind, Rule};
+use crate::form::{Fault, Field, Format, Invalid, Kind, Rule};
 
 impl Words {
+    /// All that there is to correct, as a row of clauses.
+    pub(crate) fn corrections(&self, fields: &[Field], invalid: &Invalid) -> String {
+        let failures = invalid.failures().iter().filter_map(|failure| {
+            let field = fields.iter().find(|field| field.name() == failure.field())?;
+            Some(self.failure(field, failure.rule()))
+        });
+        let problems: Vec<_> =
+            invalid.fault().map(|fault| self.fault(fault)).into_iter().chain(failures).collect();
+        problems.join(&self.say("problem-separator"))
+    }
+
     /// A clause about the answer as a whole.
     pub(crate) fn fault(&self, fault: Fault) -> String {
         match fault {

@@ -1,5 +1,6 @@
 //! A field's bounds, to show beforehand and to word a failure.
 
+use super::words::Words;
 use crate::form::{Bound, Field, Kind};
 
 /// The bounds on a field's value. One that the field lacks is `None`.
@@ -50,5 +51,37 @@ impl Field {
             min: limit(rules.min, rules.min_stated, rules.min_exclusive),
             max: limit(rules.max, rules.max_stated, rules.max_exclusive),
         }
+    }
+}
+
+impl Words {
+    /// The limits that the form's author set, in a line.
+    pub(crate) fn limits(&self, field: &Field) -> Option<String> {
+        let limits = field.limits();
+        let end = |limit: Limit, inclusive, exclusive| {
+            self.with(if limit.exclusive { exclusive } else { inclusive }, "limit", self.number(limit.value))
+        };
+        let mut sentences = match [limits.min, limits.max].map(|limit| limit.filter(|limit| limit.stated)) {
+            [Some(min), Some(max)] if !min.exclusive && !max.exclusive => {
+                let [min, max] = [min, max].map(|limit| self.number(limit.value).into());
+                vec![self.fill("limit-range", [("min", min), ("max", max)])]
+            }
+            [min, max] => {
+                let ends = [
+                    min.map(|min| end(min, "limit-min", "limit-above")),
+                    max.map(|max| end(max, "limit-max", "limit-below")),
+                ];
+                ends.into_iter().flatten().collect()
+            }
+        };
+        for (message, count) in [
+            ("limit-min-length", limits.min_length.filter(|count| *count > 1)),
+            ("limit-max-length", limits.max_length),
+            ("limit-min-items", limits.min_items),
+            ("limit-max-items", limits.max_items),
+        ] {
+            sentences.extend(count.map(|count| self.with(message, "count", count)));
+        }
+        (!sentences.is_empty()).then(|| sentences.join(" "))
     }
 }

@@ -8,5 +8,4 @@ mod limits;
 mod words;
 
 pub use catalogue::{Catalogue, CatalogueError};
-pub(crate) use limits::Limit;
 pub(crate) use words::Words;

@@ -1,5 +1,6 @@
 //! One language: our messages in it, and the host's phrases.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use once_cell::sync::Lazy;
 use unic_langid::{CharacterDirection, LanguageIdentifier};
 
 use super::catalogue::{Catalogue, CatalogueError};
+use crate::form::Form;
 
 /// What stands in for a message that a language lacks.
 pub(super) static ENGLISH: Lazy<Words> = Lazy::new(|| Words::shipped("en", Catalogue::ENGLISH));
@@ -146,6 +148,14 @@ impl Words {
     /// A text of the host's, translated if the host has done so.
     pub(crate) fn phrase<'a>(&'a self, text: &'a str) -> &'a str {
         self.phrases.get(text).map_or(text, String::as_str)
+    }
+
+    /// The form with its titles and descriptions as the host has translated them.
+    pub(crate) fn translate<'a, T>(&self, form: &'a Form<T>) -> Cow<'a, Form<T>> {
+        if self.phrases.is_empty() {
+            return Cow::Borrowed(form);
+        }
+        Cow::Owned(form.reworded(|text| self.phrases.get(text).map(String::as_str)))
     }
 
     /// A number with all its digits, which Fluent's floats would not keep.

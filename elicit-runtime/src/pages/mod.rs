@@ -2,14 +2,17 @@
 //!
 #![doc = include_str!("../../docs/pages.md")]
 
+mod decision;
 mod details;
 mod form;
 #[cfg(feature = "local-pages")]
 mod local;
 mod notice;
+mod repeat;
 mod routes;
 mod settings;
 mod text;
 mod view;
+mod visit;
 
 pub use settings::{Pages, PagesError};

@@ -11,12 +11,13 @@ use jiff::tz::TimeZone;
 use once_cell::sync::Lazy;
 use sha2::{Digest, Sha256};
 
+use super::decision::MAX_REASON;
 use super::details::Detail;
 use super::form::{FormView, Visitor, place};
 use super::notice::Notice;
 use super::settings::Site;
 use super::text::{Legend, Text};
-use crate::language::{Catalogue, Words};
+use crate::language::Words;
 use crate::protocol::link::origin;
 use crate::staging::RecordId;
 
@@ -30,7 +31,11 @@ pub(super) struct Tab<'a> {
 }
 
 pub(super) enum Body<'a> {
-    Approval(Option<Detail>),
+    Approval {
+        details: Option<Detail>,
+        /// The message that warns of a repeat.
+        repeat: Option<&'static str>,
+    },
     Form(FormView<'a>),
 }
 
@@ -39,6 +44,8 @@ pub(super) enum Body<'a> {
 pub(super) struct Prompt<'a> {
     pub tab: &'a Tab<'a>,
     pub action: Text,
+    /// What was too long to head the page.
+    pub message: Option<Text>,
     pub legend: Legend,
     pub token: String,
     pub body: Body<'a>,
@@ -49,6 +56,10 @@ pub(super) struct Prompt<'a> {
 struct NoticePage<'a> {
     tab: &'a Tab<'a>,
     notice: Notice,
+    /// For taking an answer back.
+    token: Option<String>,
+    /// The person has just tried to decide, after it had been decided.
+    late: bool,
 }
 
 /// A line in a frame of its own, which can reload itself without disturbing the form around it.
@@ -66,7 +77,7 @@ impl<'a> Tab<'a> {
             |name| request.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
         let zone = (site.pages.time_zone)(request).and_then(|name| TimeZone::get(&name).ok());
         let visitor = Visitor {
-            words: Catalogue::shipped().choose(header(header::ACCEPT_LANGUAGE)),
+            words: site.pages.dialogs.languages().choose(Some(header(header::ACCEPT_LANGUAGE))).clone(),
             zone: zone.and_then(|zone| zone.iana_name().map(str::to_owned)),
             keypad_has_minus: !header(header::USER_AGENT).contains("iPhone"),
         };
@@ -103,7 +114,12 @@ impl<'a> Tab<'a> {
     }
 
     pub(super) fn notice(&self, notice: Notice) -> Response {
-        self.page(notice.status(), &NoticePage { tab: self, notice })
+        self.standing(notice, None, false)
+    }
+
+    pub(super) fn standing(&self, notice: Notice, token: Option<String>, late: bool) -> Response {
+        let refresh = notice.is_passing().then_some([(header::REFRESH, "2")]);
+        (refresh, self.page(notice.status(), &NoticePage { tab: self, notice, token, late })).into_response()
     }
 
     pub(super) fn expiry(&self, expires_at_ms: Result<u64, Notice>) -> Response {

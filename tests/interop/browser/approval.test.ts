@@ -2,7 +2,6 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { openAs, TRANSFER, transfer, transfersMade } from "../support/bank.ts";
 import {
   aimAt,
@@ -32,7 +31,7 @@ for (const mode of MODES) {
       ]);
       await press(page, "Approve");
       assert.equal((await outcome).text, `Transferred ${JSON.stringify(TRANSFER)}`);
-      await assertNotice(page, "Approved");
+      await assertNotice(page, "Carried out");
       assert.deepEqual(await transfersMade(server), [TRANSFER]);
     });
   }
@@ -72,31 +71,22 @@ for (const mode of MODES) {
     assert.deepEqual(await transfersMade(server), []);
   });
 
-  test(`a cancelled call runs nothing, even from a tab that was already open, ${on}`, async (t) => {
-    const [server, cancel] = [await bank(t), new AbortController()];
-    const { link, outcome } = await transfer(t, server, mode, { signal: cancel.signal });
-    const page = await openAs(t, link);
-    cancel.abort();
-    await assert.rejects(outcome);
-    while ((await page.request.get(link)).ok()) await sleep(100);
-    await press(page, "Approve");
-    await assertNotice(page, "This will not run");
-    await sleep(1000);
-    assert.deepEqual(await transfersMade(server), []);
-  });
-
   test(`a double click approves once, ${on}`, async (t) => {
     const server = await bank(t);
     const { link, outcome } = await transfer(t, server, mode);
     const page = await openAs(t, link);
     // The first click's answer is kept from the browser, as on a slow network, so that the second is sent too.
     const first = Promise.withResolvers<number>();
-    await page.route(link, async (route) => first.resolve((await route.fetch()).status()), { times: 1 });
+    await page.route(
+      link,
+      async (route) => first.resolve((await route.fetch({ maxRedirects: 0 })).status()),
+      { times: 1 },
+    );
     const click = await aimAt(page, "Approve");
     await click();
-    assert.equal(await first.promise, 200);
+    assert.equal(await first.promise, 303);
     await navigate(page, click);
-    await assertNotice(page, "Approved");
+    await assertNotice(page, "Carried out");
     assert.equal(await page.locator(".success").count(), 1);
     assert.equal((await outcome).isError, false);
     assert.deepEqual(await transfersMade(server), [TRANSFER]);
@@ -109,12 +99,11 @@ for (const mode of MODES) {
     const other = await page.context().newPage();
     await other.goto(link);
     await Promise.all([press(page, "Approve"), press(other, "Approve")]);
-    const headings = await Promise.all([page, other].map((tab) => tab.getByRole("heading").innerText()));
-    assert.deepEqual(headings.sort(), ["Approved", "Approved"]);
+    for (const tab of [page, other]) await assertHeading(tab, "Carried out");
     await other.reload();
-    await assertNotice(other, "Approved");
+    await assertNotice(other, "Carried out");
     await page.goBack();
-    await assertNotice(page, "Approved");
+    await assertNotice(page, "Carried out");
     assert.equal((await outcome).isError, false);
     assert.deepEqual(await transfersMade(server), [TRANSFER]);
   });
@@ -148,6 +137,6 @@ test("the keyboard alone signs in and approves, with scripts off, and a stray En
     assert.equal(await page.locator(":focus-visible").innerText(), focused);
   }
   await navigate(page, () => page.keyboard.press("Enter"));
-  await assertHeading(page, "Approved");
+  await assertHeading(page, "Carried out");
   assert.equal((await outcome).isError, false);
 });

@@ -19,7 +19,7 @@ interface Scene {
   link: string;
 }
 
-const token = (page: Page) => page.locator("[name=token]");
+const token = (page: Page) => page.locator("[name=token]").first();
 
 async function approveWithToken(page: Page, value: string): Promise<void> {
   await token(page).evaluate((input: HTMLInputElement, value) => input.setAttribute("value", value), value);

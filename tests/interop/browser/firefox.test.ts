@@ -42,7 +42,7 @@ test("Firefox signs in and approves a transfer", async (t) => {
   assert.match((await expiry?.$eval("p", (line) => line.textContent)) ?? "", /^This link expires in/);
   await press(page, "Approve");
   assert.equal((await outcome).isError, false);
-  await heading(page, "Approved");
+  await heading(page, "Carried out");
   assert.deepEqual(await transfersMade(server), [TRANSFER]);
 });
 
@@ -57,10 +57,27 @@ test("Firefox connects an account, past a mistake and a further question", async
   await page.waitForSelector("[name='field.account_email']:focus");
   await page.keyboard.press("End");
   await page.keyboard.type("@example.com");
-  await page.type("[type=password]", " 0123456789 ");
   await press(page, "Send");
   assert.equal((await outcome).text, "Connected");
+  await heading(page, "Carried out");
   assert.match(await server.stop(), /Connected "owner@example.com" with a key of 10 characters/);
+});
+
+test("Firefox takes an approval back, and denies with a reason", async (t) => {
+  const server = await bank(t);
+  const stalled = await transfer(t, server, "auto", { onLink: () => Promise.withResolvers().promise });
+  stalled.outcome.catch(() => {});
+  const page = await open(t, stalled.link);
+  for (const button of ["Sign in", "Approve", "Take my answer back"]) await press(page, button);
+  await heading(page, "This will not run");
+
+  const { link, outcome } = await transfer(t, server, "legacy");
+  await page.goto(link);
+  await page.click("summary");
+  await page.type("textarea", "Wrong account");
+  await press(page, "Deny");
+  assert.match((await outcome).text, /"Wrong account"$/);
+  assert.deepEqual(await transfersMade(server), []);
 });
 
 test("Firefox reorders no code and no figure", async (t) => {

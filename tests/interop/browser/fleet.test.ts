@@ -63,12 +63,12 @@ for (const mode of MODES) {
 
     for (const email of ["not an address", " owner@example.com "]) {
       await page.getByLabel("Account email").fill(email);
-      await page.getByLabel("API key").fill(key);
+      if (email === "not an address") await page.getByLabel("API key").fill(key);
       await press(page, "Send");
       places[`the page after "${email}"`] = await page.content();
     }
     assert.equal((await outcome).text, "Connected");
-    await assertNotice(page, "Approved");
+    await assertNotice(page, "Carried out");
 
     const log = (await tools.stop()) + (await pages.stop());
     assert.match(log, /Connected "owner@example.com" with a key of 35 characters, read only: true/);

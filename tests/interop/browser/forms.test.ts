@@ -128,7 +128,7 @@ test("errors name their causes beside their fields, and what was typed stays", a
   assert.equal(await page.getByLabel("Starts at").getAttribute("aria-invalid"), null);
   await assertUsable(page, "form-errors");
 
-  const { "Starts at": _time, ...retyped } = VALID;
+  const { "Starts at": _time, "Deploy token": _kept, ...retyped } = VALID;
   await type(page, retyped);
   await page.getByLabel("Time zone").selectOption("Kolkata");
   await press(page, "Send");
@@ -161,7 +161,6 @@ test("a number or a time that can be read in two ways is offered in both", async
   await assertUsable(page, "form-readings");
   await page.getByLabel("The second time").check();
   await page.getByLabel("2500").check();
-  await type(page, { "Deploy token": VALID["Deploy token"] });
   await press(page, "Send");
   assert.deepEqual(await result(), { ...READ, budget: 2500, starts_at: "2027-10-31T01:30:00Z" });
 });

@@ -45,6 +45,23 @@ test("a key of several lines that is pasted into a box of one gets a larger box"
   assert.deepEqual(await result(), { ...BLANK, api_key: PEM });
 });
 
+test("a valid secret outlasts another field's mistakes without coming back, and an optional one can be dropped", async (t) => {
+  const { page, result } = await open(t, "secrets");
+  await paste(page, "API key", "sk-KEPT");
+  await paste(page, "Passphrase", "DROPPED");
+  for (const port of ["0", "none"]) {
+    await page.getByLabel("Port").fill(port);
+    await press(page, "Send");
+    assert.equal(await page.locator(".kept:visible").count(), 2);
+    assert.doesNotMatch(await page.content(), /KEPT|DROPPED/);
+  }
+  await assertUsable(page, "secrets-kept");
+  await page.getByLabel("Use what I entered before").uncheck();
+  await page.getByLabel("Port").fill("22");
+  await press(page, "Send");
+  assert.deepEqual(await result(), { ...BLANK, api_key: "sk-KEPT" });
+});
+
 test("a login that the browser has saved for this origin stays out of a secret's box", async (t) => {
   const { link } = await connectAccount(t, await bank(t), "auto", () => {});
   const options = { ...LAUNCH, ignoreDefaultArgs: ["--enable-automation"] };

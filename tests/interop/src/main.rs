@@ -13,6 +13,7 @@ use axum::Router;
 use axum::http::header::CONTENT_TYPE;
 use axum::routing::get;
 use elicit_runtime::Dialogs;
+use elicit_runtime::language::Catalogue;
 use elicit_runtime::pages::Pages;
 use elicit_runtime::staging::Principal;
 use rmcp::ServerHandler;
@@ -24,8 +25,14 @@ async fn main() -> anyhow::Result<()> {
     let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     let address = format!("http://{}", listener.local_addr()?);
 
+    let catalogue = Catalogue::default().messages("ar", include_str!("../assets/ar.ftl"))?.phrases(
+        "de",
+        [("Connect to a server", "Mit einem Server verbinden"), ("API key", "API-Schlüssel")],
+    )?;
     // Everyone is one person here. Logins are tested on the `approvals` example.
-    let known = Dialogs::authenticated(|_| Some(Principal::local())).pages_at(&format!("{address}/a/b"))?;
+    let known = Dialogs::authenticated(|_| Some(Principal::local()))
+        .catalogue(catalogue)
+        .pages_at(&format!("{address}/a/b"))?;
     let pages = Pages::new(&known, "/login", |_| async { Some(Principal::local()) })
         .name("Showcase <&> Co")
         .time_zone(|request| Some(request.headers.get("time-zone")?.to_str().ok()?.to_owned()))

@@ -76,6 +76,9 @@ fn adds_up(deployment: &Deployment) -> Result<(), Objection> {
 struct Approval {
     action: String,
     fields: JsonObject,
+    /// Whether the work fails once it is approved
+    #[serde(default)]
+    fails: bool,
 }
 
 pub(crate) struct Showcase;
@@ -85,7 +88,11 @@ impl Showcase {
     /// Gives back the fields, once they are approved
     #[tool]
     async fn approve(ask: Ask, Parameters(approval): Parameters<Approval>) -> Result<String, Halt> {
-        Ok(json!(ask.approve("approval", approval.action, approval.fields).await?).to_string())
+        let fields = ask.approve("approval", approval.action, approval.fields).await?;
+        if approval.fails {
+            Err(std::io::Error::other("the work failed"))?;
+        }
+        Ok(json!(fields).to_string())
     }
 
     /// Gives back what was typed, with only the length of the secret

@@ -19,7 +19,7 @@ export function connectAccount(
   t: TestContext,
   bank: Server,
   mode: Mode,
-  onConfirm: () => void,
+  onConfirm: () => unknown,
 ): Promise<Waiting> {
   return untilLink(t, { ...caller(bank), mode, tool: "connect_account", arguments: {}, onConfirm });
 }

@@ -44,8 +44,9 @@ export async function aimAt(page: Page, button: string): Promise<() => Promise<v
   };
 }
 
+/** Waits, since a page may reload itself on the way to its outcome. */
 export async function assertHeading(page: Page, heading: string): Promise<void> {
-  assert.equal(await page.getByRole("heading").innerText(), heading);
+  await page.getByRole("heading", { level: 1, name: heading, exact: true }).waitFor();
 }
 
 /** An approval as it is read: labels and values, from the top. */
@@ -90,8 +91,15 @@ export async function assertNotice(page: Page, heading: string): Promise<void> {
   await assertHeading(page, heading);
   assert.equal(await page.locator("[value=approve], dl").count(), 0);
   const name = heading.toLowerCase().replaceAll(" ", "-");
-  if (!audited.has(name)) await assertUsable(page, name);
+  if (audited.has(name)) return;
   audited.add(name);
+  // A copy that does not reload itself, which would cut the audit short.
+  const html = await page.content();
+  const still = await page.context().newPage();
+  await still.route(page.url(), (route) => route.fulfill({ contentType: "text/html", body: html }));
+  await still.goto(page.url());
+  await assertUsable(still, name);
+  await still.close();
 }
 
 /** A notice looks the same however it was reached. */

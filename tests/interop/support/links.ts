@@ -18,7 +18,13 @@ export interface Waiting {
   messages: string[];
 }
 
-export type LinkCall = Omit<Call, "answer"> & Extras & { client?: OfficialClient; onConfirm?(): void };
+export interface Pauses {
+  /** The client answers the link once this has resolved. */
+  onLink?(): unknown;
+  onConfirm?(): unknown;
+}
+
+export type LinkCall = Omit<Call, "answer"> & Extras & Pauses & { client?: OfficialClient };
 
 /** Starts the call, and returns once its link has come. */
 export async function untilLink(t: TestContext, call: LinkCall): Promise<Waiting> {
@@ -27,14 +33,16 @@ export async function untilLink(t: TestContext, call: LinkCall): Promise<Waiting
   const outcome = (call.client ?? typescript)(t, {
     // The default of a minute is too short for a test on a busy machine.
     timeout: 600_000,
+    callsAgain: true,
     ...call,
     onMessage: (message) => messages.push(JSON.stringify(message)),
-    answer(question) {
+    async answer(question) {
       if (question.mode === "url") {
         link.resolve(question.url);
+        await call.onLink?.();
         return { action: "accept" };
       }
-      call.onConfirm?.();
+      await call.onConfirm?.();
       return { action: "accept", content: { confirm: "yes" } };
     },
   }).then((outcome) => {

@@ -4,18 +4,22 @@ import { after, type TestContext } from "node:test";
 import type { BrowserContextOptions } from "playwright-core";
 import { newTab } from "./browser.ts";
 import type { Mode } from "./clients.ts";
-import { untilLink } from "./links.ts";
+import { type Pauses, untilLink } from "./links.ts";
 import { fixtures } from "./servers.ts";
 
 const server = `${(await fixtures({ after })).origin}/showcase`;
 
-type Options = BrowserContextOptions & { mode?: Mode; args?: Record<string, unknown> };
+type Options = BrowserContextOptions & Pauses & { mode?: Mode; args?: Record<string, unknown> };
 
 /** Calls a tool, and opens its link. */
-export async function open(t: TestContext, tool: string, { mode = "auto", args = {}, ...tab }: Options = {}) {
+export async function open(
+  t: TestContext,
+  tool: string,
+  { mode = "auto", args = {}, onLink, ...tab }: Options = {},
+) {
   // The browser's zone is far from UTC, so that guessing either would show.
   const page = await newTab(t, { timezoneId: "Pacific/Auckland", locale: "en-US", ...tab });
-  const call = await untilLink(t, { mode, server, tool, arguments: args });
+  const call = await untilLink(t, { mode, server, tool, arguments: args, onLink });
   await page.goto(call.link);
   return { ...call, page, result: async () => JSON.parse((await call.outcome).text) };
 }

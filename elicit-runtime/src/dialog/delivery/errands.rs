@@ -44,7 +44,8 @@ impl<'a> Delivery<'a> {
     pub(super) fn link_request(self, link: &Link) -> Option<Request<()>> {
         // The id of the request must not give the record's away to a log.
         let id = hex::encode(&Hasher::new("elicit request id v1").bytes(&link.record).finish()[..16]);
-        Some(Request::url(visible(&link.action), self.url(link)?).ok()?.with_id(id).erased())
+        let message = visible(self.run.words.phrase(&link.action));
+        Some(Request::url(message, self.url(link)?).ok()?.with_id(id).erased())
     }
 
     async fn stage(self, key: &str) {
@@ -63,7 +64,13 @@ impl<'a> Delivery<'a> {
         // A dialog with answers to lose waits an outage out. Any other fails while its caller still listens.
         let has_answers = self.arrival != Arrival::First || self.run.state().journal.reads > 0;
         let give_up = || !has_answers && self.line.opened.elapsed() >= Duration::from_secs(1);
-        match persist(|| store.stage_as(kind, principal, &action, fields.clone()), give_up).await {
+        let staged = persist(|| store.stage_as(kind, principal, &action, fields.clone()), give_up).await;
+        let language = self.run.state().journal.language.clone();
+        if let (Ok(staged), Some(language)) = (&staged, language) {
+            // Without this note, the page follows the browser.
+            let _logged = self.run.dialogs.keep_language(staged, principal, &language).await;
+        }
+        match staged {
             Ok(staged) => self.run.write(|journal| {
                 let link = Link {
                     record: staged.id.to_string(),

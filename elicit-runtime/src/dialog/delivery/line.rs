@@ -8,6 +8,7 @@ use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 
 use crate::dialog::adapter::Client;
+use crate::language::Words;
 use crate::protocol::{Capabilities, Revision};
 use crate::staging::lock;
 
@@ -42,6 +43,7 @@ impl Reach {
 pub(crate) struct Line {
     pub client: Box<dyn Client>,
     pub reach: Reach,
+    pub words: Words,
     pub cancelled: CancellationToken,
     /// Whether a later call could be known to come from the same caller.
     pub knows_caller: bool,
@@ -82,7 +84,7 @@ impl Line {
         sleep(FIRST_SIGN).await;
         loop {
             if let Some(message) = doing() {
-                Box::pin(self.progress(0.0, None, message.to_owned())).await;
+                Box::pin(self.progress(0.0, None, self.words.say(message))).await;
             }
             sleep(SIGN_EVERY).await;
         }

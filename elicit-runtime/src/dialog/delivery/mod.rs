@@ -96,8 +96,8 @@ impl Delivery<'_> {
     /// Puts the handler's questions to the person, and resolves if the call has to end before the dialog does.
     pub(crate) async fn until_pause(self) -> Pause {
         // On a first call the handler may report progress of its own, which ours must not undercut.
-        let working = (self.arrival != Arrival::First).then_some("Working");
-        let doing = || if self.run.state().stalled { Some("Waiting for the person") } else { working };
+        let working = (self.arrival != Arrival::First).then_some("progress-working");
+        let doing = || if self.run.state().stalled { Some("progress-waiting") } else { working };
         tokio::select! {
             biased;
             pause = self.deliver() => pause,

@@ -23,6 +23,9 @@ pub(crate) struct Journal {
     /// Drawn at its first use.
     pub id: Option<[u8; 16]>,
     pub deadline_ms: u64,
+    /// The caller's language at the first call, if the host named it.
+    #[serde(default)]
+    pub language: Option<String>,
     pub entries: BTreeMap<String, Entry>,
     /// The questions that the handler really waits on, in the order asked.
     pub awaited: Vec<String>,

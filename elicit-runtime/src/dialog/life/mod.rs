@@ -66,6 +66,7 @@ pub struct Serving {
     call: Digest,
     /// The server, the method and the target.
     tool: Digest,
+    language: Option<String>,
     weight: usize,
     depth: u8,
     callers: Result<Digest, WireError>,
@@ -113,6 +114,8 @@ impl Dialogs {
             .hold
             .unwrap_or(if call.client.takes_progress() { HOLD } else { SILENT_HOLD })
             .max(LEAST_HOLD);
+        let language = self.language_of(call.http);
+        let words = self.languages().choose(language.as_deref()).clone();
         Serving {
             dialogs: self.clone(),
             principal: known.map(|identity| identity.principal.clone()),
@@ -123,6 +126,7 @@ impl Dialogs {
             } else {
                 Digest::default()
             },
+            language,
             weight,
             depth,
             refusal: callers.clone().err().or(call.state.as_ref().map(|_| BAD_STATE)),
@@ -134,6 +138,7 @@ impl Dialogs {
             line: Arc::new(Line {
                 client: call.client,
                 reach,
+                words,
                 cancelled: call.cancelled,
                 knows_caller: known.is_some() || call.http.is_none(),
                 opened: Instant::now(),
@@ -166,7 +171,7 @@ impl Serving {
 
     fn new_run(&self, journal: Option<Journal>) -> Arc<Run> {
         let resumes = journal.is_some();
-        let run = Run::new(self.dialogs.clone(), self.principal.clone(), journal);
+        let run = Run::new(self.dialogs.clone(), self.principal.clone(), journal, self.language.clone());
         {
             let mut state = run.state();
             (state.weight, state.stray_responses) = (self.weight, self.stray_responses);
@@ -227,7 +232,7 @@ impl Serving {
             biased;
             () = self.line.cancelled.cancelled() => Err(LOST),
             done = work => Ok(done),
-            never = self.line.keep_alive(|| Some("Working")) => match never {},
+            never = self.line.keep_alive(|| Some("progress-working")) => match never {},
         }
     }
 }

@@ -131,7 +131,7 @@ impl Serving {
         let written = tokio::select! {
             biased;
             written = tokio::time::timeout_at(patience, &mut writing) => written,
-            never = self.line.keep_alive(|| Some("Working")) => match never {},
+            never = self.line.keep_alive(|| Some("progress-working")) => match never {},
         };
         match written {
             Ok(Ok(true)) => {

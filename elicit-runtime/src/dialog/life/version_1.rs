@@ -107,7 +107,7 @@ impl Serving {
         let resting = Resting { journal: Some(journal), turns, joined_until_ms: 0 };
         self.save(&mut place, &resting).await.map_err(|_| STORE_FAULT)?;
         // The pages' answers are in the journal now, and are wiped from their records.
-        Run::new(self.dialogs.clone(), self.principal.clone(), resting.journal).do_chores().await;
+        Run::new(self.dialogs.clone(), self.principal.clone(), resting.journal, None).do_chores().await;
         Ok(handle)
     }
 

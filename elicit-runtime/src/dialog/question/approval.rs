@@ -47,7 +47,7 @@ impl Ask {
                 self.run.page(
                     staging::Kind::Page,
                     action,
-                    Fields::from_json(form.to_text(invalid.as_ref())?)?,
+                    Fields::from_json(form.to_text(self.run.corrections(&form, invalid.as_ref()))?)?,
                 )
             };
             let Answer::Approved { record, sealed } = question.attempt(prompt).await? else {

@@ -10,16 +10,16 @@ use crate::dialog::delivery::{Prompt, Reach};
 use crate::dialog::digest::{self, Hasher};
 use crate::dialog::halt::{Halt, Unsupported};
 use crate::dialog::journal::{Answer, Kind, Stop};
+use crate::dialog::records::{GO_AHEAD, MESSAGE, PLEASE_FILL_IN};
 use crate::dialog::run::Run;
 use crate::form::{Fault, Field, Form, FormError, Invalid};
+use crate::language::Words;
 use crate::protocol::{Mode, Request, Revision};
 use crate::staging::{self, Fields, MAX_ACTION_BYTES};
 
-const GO_AHEAD: &str = "Go ahead?";
-
 /// A required choice with no default: clients accept empty forms by themselves, and mishandle a lone checkbox.
 static CONFIRMATION: Lazy<Result<Form, FormError>> =
-    Lazy::new(|| Form::new([Field::select("confirm", ["no", "yes"]).titled(GO_AHEAD)]));
+    Lazy::new(|| Form::new([Field::select("confirm", ["no", "yes"]).titled("Go ahead?")]));
 
 /// What stands for every confirmation in a digest, however it is shown.
 static CONFIRMATION_IN_DIGESTS: Lazy<Result<Form, FormError>> =
@@ -69,12 +69,14 @@ impl Ask {
             let shown = form.filled(&question.filled);
             let prompt = |reach| match self.run.way(&shown, reach, least)? {
                 Way::Page => self.run.on_a_page(kind, message, &shown, invalid.as_ref()),
-                way => in_the_client(
-                    message,
-                    &shown,
-                    invalid.as_ref(),
-                    Shape { plain: way == Way::PlainShape, oldest: reach.is_oldest() },
-                ),
+                way => {
+                    let shape = Shape {
+                        plain: way == Way::PlainShape,
+                        oldest: reach.is_oldest(),
+                        words: &self.run.words,
+                    };
+                    self.run.in_the_client(kind, message, &shown, invalid.as_ref(), shape)
+                }
             };
             let read = match question.attempt(prompt).await? {
                 Answer::Unshown => {
@@ -144,27 +146,49 @@ impl Run {
         let heads_the_page = (1..=MAX_ACTION_BYTES).contains(&message.len()) && !message.contains('\n');
         let (record, heading, mut fields) = match kind {
             Kind::Confirmation => (staging::Kind::Approval, GO_AHEAD, json!({})),
-            _ => (staging::Kind::Page, "Please fill this in", serde_json::from_str(&form.to_text(invalid)?)?),
+            _ => (
+                staging::Kind::Page,
+                PLEASE_FILL_IN,
+                serde_json::from_str(&form.to_text(self.corrections(form, invalid))?)?,
+            ),
         };
         if !heads_the_page {
-            fields["message"] = message.into();
+            fields[MESSAGE] = message.into();
         }
         self.page(record, if heads_the_page { message } else { heading }, Fields::new(&fields)?)
     }
+
+    fn in_the_client<T>(
+        &self,
+        kind: Kind,
+        message: &str,
+        form: &Form<T>,
+        invalid: Option<&Invalid>,
+        shape: Shape<'_>,
+    ) -> Result<Prompt, Halt> {
+        let words = shape.words;
+        let mut message = words.phrase(message).to_owned();
+        if let Some(problems) = self.corrections(form, invalid) {
+            message = format!("{message}\n\n{}", words.with("please-correct", "problems", problems));
+        }
+        let shown = match kind {
+            Kind::Confirmation => confirmation(form, words)?,
+            _ => shape.of(&words.translate(form))?,
+        };
+        Ok(Prompt::Form(Request::form(message::visible(&message), shown)?))
+    }
+
+    pub(super) fn corrections<T>(&self, form: &Form<T>, invalid: Option<&Invalid>) -> Option<String> {
+        invalid.map(|invalid| self.words.corrections(form.fields(), invalid))
+    }
 }
 
-fn in_the_client<T>(
-    message: &str,
-    form: &Form<T>,
-    invalid: Option<&Invalid>,
-    shape: Shape,
-) -> Result<Prompt, Halt> {
-    let message = match invalid {
-        None => message::visible(message).into_owned(),
-        Some(invalid) => {
-            message::visible(&format!("{message}\n\nPlease correct this: {}.", form.corrections(invalid)))
-                .into_owned()
-        }
-    };
-    Ok(Prompt::Form(Request::form(message, shape.of(form)?)?))
+/// A plain `enum` in any language, whose values need `enumNames` in all but English.
+fn confirmation<T>(english: &Form<T>, words: &Words) -> Result<Form<()>, FormError> {
+    let [title, no, yes] = ["go-ahead", "no", "yes"].map(|name| words.say(name));
+    if [&title, &no, &yes] == ["Go ahead?", "No", "Yes"] {
+        return Ok(english.clone().erased());
+    }
+    let form = Form::new([Field::select("confirm", [("no", no), ("yes", yes)]).titled(title)])?;
+    Shape { plain: true, oldest: false, words }.of(&form)
 }

@@ -6,16 +6,18 @@ use serde_json::{Map, Number, Value, json};
 
 use super::message::{deceives, visible};
 use crate::form::{Field, Form, FormError, Kind, Revision};
+use crate::language::Words;
 
 /// The most options of a multi-select that become a box each.
 const MOST_BOXES: usize = 12;
 
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct Shape<'a> {
     /// Numbers are text, a multi-select is a box for each option, and a select is a plain `enum`.
     pub plain: bool,
     /// The client's revision has no `oneOf`.
     pub oldest: bool,
+    pub words: &'a Words,
 }
 
 fn shown<T>(form: &Form<T>) -> impl Iterator<Item = &Field> {
@@ -60,7 +62,7 @@ fn has_hidden_text(field: &Field) -> bool {
         || field.options().iter().any(|option| option.title().contains(deceives))
 }
 
-impl Shape {
+impl Shape<'_> {
     pub(super) fn of<T>(self, form: &Form<T>) -> Result<Form<()>, FormError> {
         if !self.plain
             && !self.oldest
@@ -93,7 +95,7 @@ impl Shape {
 
     fn property(self, field: &Field, mut property: Value) -> Value {
         if self.plain && is_number(field) {
-            return number_as_text(field, &property);
+            return number_as_text(field, &property, self.words);
         }
         property["title"] = visible(&field.title()).into();
         if let Some(description) = field.description() {
@@ -124,17 +126,9 @@ impl Shape {
     }
 }
 
-fn number_as_text(field: &Field, property: &Value) -> Value {
-    let kind = if field.kind() == Kind::Integer { "A whole number" } else { "A number" };
-    let limits = field.limits();
-    let hint = match [limits.min, limits.max]
-        .map(|limit| limit.filter(|limit| limit.stated && !limit.exclusive).map(|limit| limit.value))
-    {
-        [Some(min), Some(max)] => format!("{kind} from {min} to {max}."),
-        [Some(min), None] => format!("{kind}, at least {min}."),
-        [None, Some(max)] => format!("{kind}, at most {max}."),
-        [None, None] => format!("{kind}."),
-    };
+fn number_as_text(field: &Field, property: &Value, words: &Words) -> Value {
+    let kind = words.say(if field.kind() == Kind::Integer { "integer-as-text" } else { "number-as-text" });
+    let hint = [kind].into_iter().chain(words.limits(field)).collect::<Vec<_>>().join(" ");
     let description =
         field.description().map_or_else(|| hint.clone(), |text| format!("{}\n{hint}", visible(text)));
     let mut text = json!({ "type": "string", "title": visible(&field.title()), "description": description });

@@ -15,12 +15,15 @@ use super::budget::Seat;
 use super::delivery::{Line, Prompt, Reach};
 use super::journal::{Journal, Stop};
 use super::settings::Dialogs;
+use crate::language::Words;
 use crate::staging::{Principal, lock, millis};
 
 pub(crate) struct Run {
     pub dialogs: Dialogs,
     /// `None` is an anonymous caller.
     pub principal: Option<Principal>,
+    /// The dialog's language.
+    pub words: Words,
     /// The handler's own token, which outlives the first call.
     pub cancelled: CancellationToken,
     /// Whether the handler has taken its `Ask`.
@@ -73,13 +76,20 @@ pub(crate) enum Phase {
 }
 
 impl Run {
-    pub(crate) fn new(dialogs: Dialogs, principal: Option<Principal>, journal: Option<Journal>) -> Arc<Self> {
+    /// `language` counts only for a new dialog, which has no journal yet.
+    pub(crate) fn new(
+        dialogs: Dialogs,
+        principal: Option<Principal>,
+        journal: Option<Journal>,
+        language: Option<String>,
+    ) -> Arc<Self> {
         let journal = journal.unwrap_or_else(|| {
             let store = dialogs.store();
             let life = millis(dialogs.0.deadline.max(store.ttl()));
-            Journal { deadline_ms: store.now().saturating_add(life), ..Journal::default() }
+            Journal { deadline_ms: store.now().saturating_add(life), language, ..Journal::default() }
         });
         Arc::new(Self {
+            words: dialogs.languages().choose(journal.language.as_deref()).clone(),
             dialogs,
             principal,
             cancelled: CancellationToken::new(),

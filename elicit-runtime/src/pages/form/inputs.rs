@@ -10,7 +10,6 @@ use super::reading::{Reading, settled};
 use super::submission::Part;
 use super::{Doubt, moment};
 use crate::form::{Field, Format, Kind, Rule};
-use crate::language::Limit;
 use crate::language::Words;
 use crate::pages::text::{trim_unseen, visible};
 
@@ -151,13 +150,13 @@ impl<'a> Input<'a> {
                 .first()
                 .map_or("", |typed| if field.keeps_spaces() { typed } else { trim_unseen(typed) });
             let multiline = field.is_multiline() || typed.contains('\n') || doubt == Some(&Doubt::LostLines);
-            Control::Secret { multiline, kept: false }
+            Control::Secret { multiline, kept: broken.is_none() && !typed.is_empty() }
         } else {
             control(field, &values, &zone, visitor)
         };
         let description = field.description().map(|description| words.phrase(description));
         let mut hints: Vec<_> = description.into_iter().flat_map(str::lines).map(visible).collect();
-        hints.extend(limits(field, words));
+        hints.extend(words.limits(field));
         Self {
             error: broken.map(|rule| words.with("sentence", "clause", clause(rule))),
             readings: doubt.map(|doubt| readings(doubt, meant, words)).unwrap_or_default(),
@@ -260,34 +259,4 @@ fn readings(doubt: &Doubt, meant: Option<&str>, words: &Words) -> Vec<Pick> {
         picked: meant == Some(reading),
     };
     doubt.readings().iter().zip(["earlier-time", "later-time"]).map(pick).collect()
-}
-
-/// The limits that the form's author set, in a line.
-fn limits(field: &Field, words: &Words) -> Option<String> {
-    let limits = field.limits();
-    let end = |limit: Limit, inclusive, exclusive| {
-        words.with(if limit.exclusive { exclusive } else { inclusive }, "limit", words.number(limit.value))
-    };
-    let mut sentences = match [limits.min, limits.max].map(|limit| limit.filter(|limit| limit.stated)) {
-        [Some(min), Some(max)] if !min.exclusive && !max.exclusive => {
-            let [min, max] = [min, max].map(|limit| words.number(limit.value).into());
-            vec![words.fill("limit-range", [("min", min), ("max", max)])]
-        }
-        [min, max] => {
-            let ends = [
-                min.map(|min| end(min, "limit-min", "limit-above")),
-                max.map(|max| end(max, "limit-max", "limit-below")),
-            ];
-            ends.into_iter().flatten().collect()
-        }
-    };
-    for (message, count) in [
-        ("limit-min-length", limits.min_length.filter(|count| *count > 1)),
-        ("limit-max-length", limits.max_length),
-        ("limit-min-items", limits.min_items),
-        ("limit-max-items", limits.max_items),
-    ] {
-        sentences.extend(count.map(|count| words.with(message, "count", count)));
-    }
-    (!sentences.is_empty()).then(|| sentences.join(" "))
 }

@@ -51,12 +51,31 @@ impl Submission {
         if let [value] = self.all(name) { Some(value) } else { None }
     }
 
+    pub(in crate::pages) fn is_from_a_form(&self) -> bool {
+        self.0.contains_key("form")
+    }
+
     pub(super) fn all(&self, name: &str) -> &[String] {
         self.0.get(name).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn part(&self, field: &Field, part: Part) -> &str {
         self.only(&part.name(field)).unwrap_or_default()
+    }
+
+    /// Puts a secret of the last try into each box that was left empty to stand for it.
+    pub(in crate::pages) fn restore_secrets(&mut self, fields: &[Field], last: &Self) {
+        for field in fields.iter().filter(|field| field.is_secret()) {
+            if self.part(field, Part::Value).is_empty() && !self.part(field, Part::Kept).is_empty() {
+                self.0.insert(Part::Value.name(field), vec![last.part(field, Part::Value).to_owned()]);
+            }
+        }
+    }
+
+    pub(in crate::pages) fn forget_secrets(&mut self, fields: &[Field]) {
+        for field in fields.iter().filter(|field| field.is_secret()) {
+            self.0.remove(&Part::Value.name(field)).zeroize();
+        }
     }
 }
 
