@@ -13,7 +13,7 @@ use crate::staging::store::State;
 use crate::staging::{self, Content, Kind, Principal, RecordId, Staged, millis};
 
 /// How long a page can tell how its call ended.
-const FATE_LASTS: Duration = Duration::from_hours(24);
+const FATE_LASTS: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// A message that cannot head a page stands under this key of its record's fields. The action is then one of the
 /// next two, which a page says in its own language.

@@ -95,8 +95,8 @@ impl Dialogs {
             salt: 0,
             budget: Budget::default(),
             pages: None,
-            timeout: Duration::from_mins(10),
-            deadline: Duration::from_hours(1),
+            timeout: Duration::from_secs(10 * 60),
+            deadline: Duration::from_secs(60 * 60),
             hold: None,
             rounds: 10,
         }))

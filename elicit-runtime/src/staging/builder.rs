@@ -73,9 +73,9 @@ impl Builder {
                 limits: Limits::default(),
                 clock: Box::new(system_time),
                 store_timeout: Duration::from_secs(5),
-                sweep_interval: Duration::from_mins(1),
+                sweep_interval: Duration::from_secs(60),
             },
-            ttl: Duration::from_mins(10),
+            ttl: Duration::from_secs(10 * 60),
         }
     }
 
@@ -143,7 +143,7 @@ impl fmt::Debug for Builder {
 }
 
 pub(super) fn check_ttl(ttl: Duration) -> Result<Duration, ConfigError> {
-    let allowed = Duration::from_secs(1)..=Duration::from_hours(24);
+    let allowed = Duration::from_secs(1)..=Duration::from_secs(24 * 60 * 60);
     allowed.contains(&ttl).then_some(ttl).ok_or(ConfigError::InvalidTtl)
 }
 

@@ -129,7 +129,7 @@ impl Rig {
             .ttl(Duration::from_millis(TTL_MS))
             .limits(limits)
             .clock(move || clock.load(Ordering::SeqCst))
-            .store_timeout(Duration::from_mins(1))
+            .store_timeout(Duration::from_secs(60))
             .sweep_interval(Duration::MAX)
             .build()?;
         Ok(self)

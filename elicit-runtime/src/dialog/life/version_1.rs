@@ -20,7 +20,7 @@ use crate::protocol::WireError;
 use crate::staging::{self, Caller, Content, Nonce, RecordId, millis};
 
 /// How far the clocks of a fleet may differ. A spent nonce is remembered this much longer than its state can live.
-const CLOCK_SKEW: Duration = Duration::from_mins(5);
+const CLOCK_SKEW: Duration = Duration::from_secs(5 * 60);
 
 const SPENT: WireError = WireError::invalid_params(
     "This requestState was already used, and the call may have completed. Check its outcome before calling again",

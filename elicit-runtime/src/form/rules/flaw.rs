@@ -179,7 +179,7 @@ pub(crate) struct Quoted<'a>(pub &'a str);
 
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown = &self.0[..self.0.floor_char_boundary(100)];
+        let shown = self.0.char_indices().nth(100).map_or(self.0, |(end, _)| &self.0[..end]);
         let cut = if shown.len() < self.0.len() { "…" } else { "" };
         write!(f, "`{}{cut}`", shown.escape_debug())
     }
