@@ -233,3 +233,88 @@ async fn strangers_cannot_be_told_apart_so_their_dialog_ends_with_its_rounds() {
     let end = wire.call(retry(&first, json!({ "table": table("Ada", 4) }))).await;
     assert!(text(&end).starts_with("The call has more questions than this client makes rounds for"));
 }
+
+fn slow_payment(dialogs: &Dialogs) -> Server {
+    Server::new(dialogs, async |ask: Ask, effects: Count| {
+        let paid = ask.approve("pay", "Pay the bill", json!({ "amount": 120.5 })).await?;
+        sleep(Duration::from_secs(10)).await;
+        effects.add();
+        Ok::<_, Halt>(paid.to_string())
+    })
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_call_that_is_cut_during_the_effect_is_joined_and_not_repeated() {
+    for (dialogs, staging) in both() {
+        let server = slow_payment(&dialogs);
+        let mut wire = Wire::declaring(server.clone(), NEWEST, json!({})).await;
+        staging.approve(shown(&wire.call(tool()).await), &me()).await.unwrap();
+        wire.start("tools/call", tool()).await;
+        sleep(Duration::from_secs(1)).await;
+        wire.cancel_call().await;
+        sleep(Duration::from_secs(1)).await;
+        assert_eq!((text(&wire.call(tool()).await), server.effects.get()), (PAID, 1));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_first_call_that_times_out_during_the_effect_keeps_its_outcome() {
+    for (dialogs, staging) in both() {
+        let server = slow_payment(&dialogs);
+        let mut wire = Wire::to(server.clone(), MIDDLE).await;
+        let question = wire.call(json!({ "name": "tool", "_meta": { "progressToken": 1 } })).await;
+        wire.answer(&question, action("accept")).await;
+        sleep(Duration::from_secs(55)).await;
+        staging.approve(record(&question["params"]), &me()).await.unwrap();
+        sleep(Duration::from_secs(5)).await;
+        wire.cancel_call().await;
+        sleep(Duration::from_secs(20)).await;
+        wire.start("tools/call", tool()).await;
+        assert_eq!((text(&wire.reply().await), server.effects.get()), (PAID, 1));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn no_link_is_shown_after_a_no_to_its_sibling() {
+    for (dialogs, _) in both() {
+        let server = Server::new(&dialogs, async |ask: Ask, _| {
+            tokio::try_join!(ask.confirm("sure", "m"), ask.approve("pay", "Pay", json!({}))).map(drop)
+        });
+        let mut wire = Wire::declaring(server, NEWEST, json!({ "elicitation": {} })).await;
+        assert_eq!(text(&wire.script([action("decline")]).await.end), Halt::Declined.to_string());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_instance_that_has_never_seen_a_tool_ask_starts_no_double_of_its_dialog() {
+    use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult};
+    use rmcp::{ErrorData, RoleServer, service::RequestContext};
+
+    struct Files;
+    impl rmcp::ServerHandler for Files {
+        async fn call_tool(
+            &self,
+            request: CallToolRequestParams,
+            context: RequestContext<RoleServer>,
+        ) -> Result<CallToolResponse, ErrorData> {
+            let mut result = CallToolResult::success(Vec::new());
+            if request.arguments.is_none() {
+                let approved = Ask::of(&context)?.approve("write", "Write", json!({})).await;
+                result.content.push(rmcp::model::ContentBlock::text(
+                    approved.map_or_else(String::from, |_| "written".to_owned()),
+                ));
+            }
+            Ok(result.into())
+        }
+    }
+    let probe = Probe::new();
+    let instance = async || {
+        Wire::declaring(crate::server::fleet().0.staging(probe.staging()).wrap(Files), NEWEST, json!({}))
+            .await
+    };
+    let (mut writer, mut reader) = (instance().await, instance().await);
+    reader.call(json!({ "name": "tool", "arguments": { "read": true } })).await;
+    probe.staging().approve(shown(&writer.call(tool()).await), &me()).await.unwrap();
+    assert!(text(&reader.call(tool()).await).ends_with("again now with exactly the same arguments."));
+    assert_eq!(text(&reader.call(tool()).await), "written");
+}

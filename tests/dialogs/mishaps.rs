@@ -231,3 +231,39 @@ async fn nobody_answers_through_another_callers_session() {
     wire.answer(&question, action("decline")).await;
     assert_eq!((text(&wire.next().await), server.effects.get()), (&*Halt::Declined.to_string(), 0));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_no_counts_though_the_handler_was_busy_when_it_came() {
+    let server = Server::new(&local().0, async |ask: Ask, _| {
+        let mut question = std::pin::pin!(ask.confirm("sure", "m"));
+        loop {
+            tokio::select! {
+                answer = &mut question => return answer,
+                () = sleep(Duration::from_secs(1)) => sleep(Duration::from_secs(10)).await,
+            }
+        }
+    });
+    let mut wire = Wire::to(server, NEWEST).await;
+    let first = wire.call(tool()).await;
+    sleep(Duration::from_secs(2)).await;
+    let end = wire.call(retry(&first, json!({ "sure": action("decline") }))).await;
+    assert_eq!(text(&end), Halt::Declined.to_string());
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_store_that_fills_up_during_a_dialog_ends_it_and_says_so() {
+    let mut limits = Limits::default();
+    limits.note_bytes = 8 << 10;
+    let staging = on_tokio_time(Staging::builder(MemoryStore::new()).limits(limits));
+    let [_, dialogs] = either_way(Dialogs::local_user().staging(staging));
+    let server = Server::new(&dialogs, async |ask: Ask, _| {
+        ask.confirm("first", "m").await?;
+        ask.once("large", async { Ok("x".repeat(8 << 10)) }).await?;
+        ask.confirm("second", "m").await
+    });
+    let mut wire = Wire::to(server, NEWEST).await;
+    let call = retry(&wire.call(tool()).await, json!({ "first": yes() }));
+    for _ in 0..2 {
+        assert!(text(&wire.call(call.clone()).await).starts_with("The server's store is full"));
+    }
+}

@@ -262,3 +262,21 @@ async fn a_tool_that_never_asks_is_spared_the_store() {
     wire.call(json!({ "name": "by_hand" })).await;
     assert!(probe.take_calls().iter().all(|call| *call == "sweep"));
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_question_that_lost_to_a_timeout_is_not_asked_again_after_the_other_way_was_taken() {
+    let (dialogs, staging) = fleet();
+    let server = Server::new(&dialogs, async |ask: Ask, effects: Count| {
+        let answer = tokio::time::timeout(std::time::Duration::from_secs(1), ask.confirm("sure", "m")).await;
+        ask.once(if answer.is_ok() { "main" } else { "fallback" }, effects.effect()).await?;
+        ask.approve("pay", "Pay", json!({})).await.map(drop)
+    });
+    let mut wire = Wire::declaring(server.clone(), crate::wire::MIDDLE, json!({ "elicitation": {} })).await;
+    wire.start("tools/call", tool()).await;
+    staging
+        .approve(text(&wire.reply().await).rsplit('/').next().unwrap(), &crate::server::me())
+        .await
+        .unwrap();
+    let end = wire.script([yes()]).await.end;
+    assert!(text(&end).contains("had given up on") && server.effects.get() == 1, "{end}");
+}

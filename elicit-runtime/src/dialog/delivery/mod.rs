@@ -134,13 +134,12 @@ impl Delivery<'_> {
     }
 
     /// Whether the dialog outlives the cancellation of this call.
-    fn is_only_lost(self) -> bool {
-        let on_a_page = self.run.state().journal.unanswered().any(|(_, attempt)| attempt.link.is_some());
+    pub(crate) fn is_only_lost(self) -> bool {
         match self.arrival {
             Arrival::Retry(_) | Arrival::Join => true,
             // From 2026-07-28 a cancellation may be a cut connection. Before, a late one may be the client's timeout.
             Arrival::First => {
-                on_a_page
+                self.run.has_been_on_a_page()
                     && (self.line.reach.has_rounds()
                         || self.line.client.is_gone()
                         || self.line.opened.elapsed() >= self.line.hold)

@@ -23,7 +23,9 @@ pub(crate) enum Pause {
 impl Delivery<'_> {
     pub(super) fn pause(self, ways: &[(String, usize, Way)]) -> Option<Pause> {
         let mut state = self.run.state();
-        if !state.stalled || ways.is_empty() || self.ways(&state) != ways {
+        // A handler that has yet to be restarted hears of a "no" before anything more is asked.
+        let is_due = state.waiters.is_empty() && state.journal.needs_a_run();
+        if !state.stalled || is_due || ways.is_empty() || self.ways(&state) != ways {
             return None;
         }
         let any = |wanted: Way| ways.iter().any(|(_, _, way)| *way == wanted);
@@ -109,7 +111,7 @@ impl Delivery<'_> {
         let what = match self.run.dialogs.0.pages {
             _ if links.is_empty() => "it has more to ask the person. Call the tool again now",
             Some(Pages::Local(_)) => {
-                "it waits for the person's answer on a page that was opened in their browser. Tell them so, and that the link below brings the page back if they cannot find it. Do not open it yourself. Then call the tool again"
+                "it waits for the person's answer on a page that their browser was told to open. Tell them so, and that the link below brings the page back if they cannot find it. Do not open it yourself. Then call the tool again"
             }
             _ => {
                 "it waits for the person's answer on a page. Show them the link below, and do not open it yourself. Then call the tool again"

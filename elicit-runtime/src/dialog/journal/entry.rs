@@ -39,6 +39,8 @@ pub(crate) struct Entry {
     pub changes: u8,
     /// How many answers the handler had read when it first asked this.
     pub after: u32,
+    /// The same, when it first stopped waiting for the answer.
+    pub abandoned_after: Option<u32>,
     /// How many of `answers` this run has read, once it has come to the entry.
     #[serde(skip)]
     pub cursor: Option<usize>,
@@ -155,6 +157,7 @@ impl Entry {
             filled: Filled::default(),
             changes: 0,
             after,
+            abandoned_after: None,
             cursor: None,
         }
     }
@@ -162,6 +165,10 @@ impl Entry {
     /// The answer that this run would read next.
     pub(super) fn next(&self) -> Option<&Recorded> {
         self.answers.get(self.cursor.unwrap_or(0))
+    }
+
+    pub(super) fn take_unread(&mut self) -> Vec<Recorded> {
+        self.answers.extract_if(.., |recorded| recorded.read.is_none()).collect()
     }
 
     /// What ended the question, if it was anything but an answer. That is always the last to be recorded.

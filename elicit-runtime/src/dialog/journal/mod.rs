@@ -121,16 +121,18 @@ impl Journal {
         }
     }
 
-    /// When the handler may go on from this key, or `None` while it has to wait.
-    pub(crate) fn rank(&self, key: &str) -> Option<Rank> {
-        let entry = self.entries.get(key)?;
-        match entry.next() {
-            Some(Recorded { read: Some(place), .. }) => Some(Rank::Replay(*place)),
-            Some(Recorded { answer: Answer::Stopped(Stop::Interrupted), .. }) => Some(Rank::Interrupted),
-            Some(Recorded { answer: Answer::Stopped(_), .. }) => Some(Rank::Refusal),
-            Some(_) => self.is_checked().then_some(Rank::Fresh),
-            None => (entry.subject.kind == Kind::Step && self.skipped_refusal().is_none())
-                .then_some(Rank::NewStep),
+    /// For each key, when the handler may go on from it, or `None` while it has to wait.
+    pub(crate) fn ranks(&self) -> impl Fn(&str) -> Option<Rank> {
+        let (is_checked, may_step) = (self.is_checked(), self.skipped_refusal().is_none());
+        move |key| {
+            let entry = self.entries.get(key)?;
+            match entry.next() {
+                Some(Recorded { read: Some(place), .. }) => Some(Rank::Replay(*place)),
+                Some(Recorded { answer: Answer::Stopped(Stop::Interrupted), .. }) => Some(Rank::Interrupted),
+                Some(Recorded { answer: Answer::Stopped(_), .. }) => Some(Rank::Refusal),
+                Some(_) => is_checked.then_some(Rank::Fresh),
+                None => (entry.subject.kind == Kind::Step && may_step).then_some(Rank::NewStep),
+            }
         }
     }
 
@@ -168,8 +170,19 @@ impl Journal {
         if let Some(entry) =
             self.entries.get_mut(key).filter(|entry| !is_owed && entry.subject.kind != Kind::Step)
         {
-            entry.answers.retain(|recorded| recorded.read.is_some());
+            entry.abandoned_after.get_or_insert(self.reads);
+            let unread = entry.take_unread();
+            self.discard(unread);
         }
+    }
+
+    /// Whether the handler waits on a question that an earlier run gave up on, and after which that run took a
+    /// step that this one has not come to. An answer now would have both ways taken.
+    pub(crate) fn has_turned_back(&self) -> bool {
+        let given_up = self.awaited.iter().filter_map(|key| self.entries.get(key)?.abandoned_after).min();
+        let mut unmet = self.entries.values().filter(|entry| entry.cursor.is_none());
+        given_up
+            .is_some_and(|reads| unmet.any(|entry| entry.subject.kind == Kind::Step && entry.after >= reads))
     }
 
     /// A refusal that this run has not read. No new step begins while there is one.
@@ -196,12 +209,17 @@ impl Journal {
         let keys = self.entries.iter().filter(|(key, entry)| may_go(entry) && unwanted(key, entry));
         for key in keys.map(|(key, _)| key.clone()).collect::<Vec<_>>() {
             self.retire(&key);
-            let answers = self.entries.remove(&key).into_iter().flat_map(|entry| entry.answers);
-            for recorded in answers {
-                if let Answer::Approved { record, .. } = recorded.answer {
-                    self.redeemed.retain(|redeemed| *redeemed != record);
-                    self.chores.push(Chore::Report(record, Fate::Unused));
-                }
+            let answers = self.entries.remove(&key).map(|entry| entry.answers);
+            self.discard(answers.unwrap_or_default());
+        }
+    }
+
+    /// Has the pages of these answers say that nothing came of them.
+    fn discard(&mut self, answers: Vec<Recorded>) {
+        for recorded in answers {
+            if let Answer::Approved { record, .. } = recorded.answer {
+                self.redeemed.retain(|redeemed| *redeemed != record);
+                self.chores.push(Chore::Report(record, Fate::Unused));
             }
         }
     }
@@ -274,7 +292,7 @@ impl Journal {
 
     /// Takes a later call's responses to the questions that the last round sent, and ignores every other.
     pub(crate) fn take_responses(&mut self, responses: &BTreeMap<String, Value>) {
-        for key in self.awaited.clone() {
+        for key in self.open_keys() {
             self.link(&key).into_iter().for_each(|link| link.checked = false);
             if let Some(sent_as) = self.attempt(&key).and_then(|attempt| attempt.sent_as.take()) {
                 let result = responses.get(&sent_as).or_else(|| responses.get(&key));
@@ -306,8 +324,10 @@ impl Journal {
     /// The dialog is over. Nothing is left of it but chores.
     pub(crate) fn end(&mut self, fate: Fate) {
         self.close(Stop::Cancelled);
+        for mut entry in std::mem::take(&mut self.entries).into_values() {
+            self.discard(entry.take_unread());
+        }
         self.chores.extend(self.redeemed.drain(..).map(|record| Chore::Report(record, fate)));
-        self.entries.clear();
         self.awaited.clear();
     }
 

@@ -105,7 +105,7 @@ fn replays_come_first_then_refusals_then_new_steps_and_then_new_answers() {
 
     let mut journal = restarted(&journal);
     journal.meet("step", subject(Kind::Step, 0)).unwrap();
-    let ranks = ["old", "no", "new", "cut", "waits", "step"].map(|key| journal.rank(key));
+    let ranks = ["old", "no", "new", "cut", "waits", "step"].map(journal.ranks());
     assert_eq!(
         ranks,
         [Some(Rank::Replay(0)), Some(Rank::Refusal), Some(Rank::Fresh), Some(Rank::Interrupted), None, None]
@@ -115,7 +115,7 @@ fn replays_come_first_then_refusals_then_new_steps_and_then_new_answers() {
     assert_eq!(journal.final_refusal(), Some(&Stop::Declined));
     journal.meet("no", subject(Kind::Confirmation, 1)).unwrap();
     journal.read("no", true);
-    assert_eq!((journal.rank("step"), journal.final_refusal()), (Some(Rank::NewStep), None));
+    assert_eq!((journal.ranks()("step"), journal.final_refusal()), (Some(Rank::NewStep), None));
 }
 
 #[test]
@@ -123,9 +123,9 @@ fn a_yes_waits_until_the_pages_beside_it_have_been_looked_at() {
     let mut journal = awaiting(&[("form", Kind::Form), ("link", Kind::Link)]);
     journal
         .take_responses(&["form", "link"].map(|key| (key.to_owned(), json!({ "action": "accept" }))).into());
-    assert_eq!((journal.rank("form"), journal.needs_a_run()), (None, false));
+    assert_eq!((journal.ranks()("form"), journal.needs_a_run()), (None, false));
     journal.link("link").unwrap().checked = true;
-    assert_eq!((journal.rank("form"), journal.needs_a_run()), (Some(Rank::Fresh), true));
+    assert_eq!((journal.ranks()("form"), journal.needs_a_run()), (Some(Rank::Fresh), true));
 }
 
 #[test]

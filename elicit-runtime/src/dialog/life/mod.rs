@@ -3,6 +3,7 @@
 //! Both ways keep the same [`Turns`], and hand the client the same kind of state, which is only a handle.
 
 mod handle;
+mod joining;
 mod registry;
 mod restarted;
 mod saved;
@@ -18,6 +19,7 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use handle::Handle;
+pub(crate) use joining::Unsought;
 use serde_json::Value;
 use tokio::time::Instant;
 
@@ -108,6 +110,13 @@ impl Dialogs {
         let server = (!self.restarts()).then_some(call.server);
         let binding =
             Hasher::new("elicit call v2").bytes(digest).optional(callers.as_ref().ok()).optional(server);
+        // One process may serve a type of server at several addresses, as one for each tenant.
+        let binding = match call.http.filter(|_| server.is_some()) {
+            Some(request) => {
+                binding.optional(request.headers.get(http::header::HOST)).bytes(request.uri.path())
+            }
+            None => binding,
+        };
 
         let hold = self
             .0

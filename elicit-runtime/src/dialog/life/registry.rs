@@ -101,7 +101,8 @@ impl Registry {
         lock(&self.dialogs).remove(secret);
     }
 
-    /// Keeps the replies of a dialog that has ended, for a while. Only its principal's own make room for them.
+    /// Keeps the replies of a dialog that has ended, for a while. Its principal's own make room for them, and
+    /// past the total those of whoever has more than the average.
     pub(super) fn retire(self: &Arc<Self>, secret: Secret, weight: usize, run: &Run) {
         let (settings, weight) = (&run.dialogs.0, weight + OVERHEAD);
         let mut held = lock(&self.dialogs);
@@ -110,9 +111,14 @@ impl Registry {
         own.bytes += weight;
         held.ended_bytes += weight;
         let budget = &settings.budget;
-        held.evict(&run.principal, |own, total| {
-            own.bytes > budget.kept_bytes_per_principal || total > budget.kept_bytes
-        });
+        held.evict(&run.principal, |own, _| own.bytes > budget.kept_bytes_per_principal);
+        while held.ended_bytes > budget.kept_bytes {
+            let average = held.ended_bytes / held.ended.len();
+            let has_more = |own: &Ended| own.bytes > 0 && own.bytes >= average;
+            let Some((large, _)) = held.ended.iter().find(|(_, own)| has_more(own)) else { break };
+            let large = large.clone();
+            held.evict(&large, |own, total| total > budget.kept_bytes && has_more(own));
+        }
         drop(held);
         self.sweeper.ensure(|| sweep(Arc::downgrade(self), run.dialogs.store().clock()));
     }

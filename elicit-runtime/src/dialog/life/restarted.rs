@@ -8,32 +8,29 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 
 use super::handle::Handle;
+use super::joining::Unsought;
 use super::saved::{NotSaved, Place, Resting, Saved};
-use super::turns::Turns;
+use super::turns::{Kept, Turns};
 use super::{LOST, Reply, Serving, refuse};
 use crate::dialog::adapter::{Offer, Outcome, Output};
-use crate::dialog::chores::persist;
-use crate::dialog::delivery::{Arrival, OVER_QUOTA, Pause};
+use crate::dialog::delivery::{Arrival, Pause};
 use crate::dialog::halt::STORE_FAULT;
 use crate::dialog::journal::Stop;
 use crate::dialog::run::{Ending, Run};
 use crate::protocol::WireError;
 
 /// How often a call looks whether its twin has finished.
-const LOOK_EVERY: Duration = Duration::from_millis(50);
+pub(super) const LOOK_EVERY: Duration = Duration::from_millis(50);
 
-const TRY_AGAIN: WireError =
-    WireError::internal("The server cannot reach its store. Nothing is lost: send the same request again");
 const STILL_RUNNING: WireError = WireError::internal(
     "This request was already received, and its handler has not finished or its server has stopped. It may have run: send the same request again, or check its outcome",
 );
-const TOO_LARGE: &str = "The answers and steps of this call are too large together, so it was stopped.";
 
 /// A dialog that a call has been let into.
-struct Entered {
-    place: Place,
-    resting: Box<Resting>,
-    arrival: Arrival,
+pub(super) struct Entered {
+    pub place: Place,
+    pub resting: Box<Resting>,
+    pub arrival: Arrival,
 }
 
 /// What a call that has been let in does next.
@@ -60,8 +57,8 @@ impl Serving {
             let entered = match handle {
                 Some(handle) => self.meanwhile(self.enter(handle)).await?.map(Some),
                 // A new dialog must not stand in for one that could not be looked for.
-                None => Ok(self.join().await.unwrap_or_else(|_| {
-                    self.refusal = Some(TRY_AGAIN);
+                None => Ok(self.join().await.unwrap_or_else(|refusal| {
+                    self.refusal = Some(refusal);
                     None
                 })),
             };
@@ -82,10 +79,10 @@ impl Serving {
         let mut place = self.place(&handle.dialog);
         self.line.hold_ends();
         loop {
-            match self.load(&mut place).await.map_err(|_| Err(TRY_AGAIN))? {
+            match self.load(&mut place).await.map_err(|_| Err(NotSaved::Fault.send_again()))? {
                 None => return Err(Err(refuse(&"the store has no such dialog for this caller and call"))),
-                Some(Saved::Running) if self.line.hold_is_over() => return Err(Err(STILL_RUNNING)),
-                Some(Saved::Running) => tokio::time::sleep(LOOK_EVERY).await,
+                Some(Saved::Running { .. }) if self.line.hold_is_over() => return Err(Err(STILL_RUNNING)),
+                Some(Saved::Running { .. }) => tokio::time::sleep(LOOK_EVERY).await,
                 Some(Saved::Resting(mut resting)) => {
                     let arrival = resting.turns.enter(handle)?;
                     return Ok(Entered { place, resting, arrival });
@@ -94,93 +91,79 @@ impl Serving {
         }
     }
 
-    /// Looks for a dialog that this call may go on with. A tool that never asks is spared the store.
-    async fn join(&self) -> Result<Option<Entered>, NotSaved> {
-        let (store, asks) = (self.dialogs.store(), self.dialogs.registry().asks(&self.tool));
-        if !self.may_join() || asks == Some(false) {
-            return Ok(None);
-        }
-        let give_up = || asks.is_none() || self.line.hold_is_over();
-        let mut notes =
-            persist(|| store.notes(self.binding.into()), give_up).await.map_err(|_| NotSaved::Fault)?;
-        notes.sort_by_key(|(_, note)| note.expires_at_ms);
-        for (key, note) in notes {
-            let mut place = Place { key: *key.as_bytes(), version: note.version };
-            let Some(Saved::Resting(mut resting)) = self.dialogs.open_note(&place.key, &note) else {
-                continue;
-            };
-            if resting.joined_until_ms <= store.now() {
-                let arrival = resting.turns.join();
-                resting.joined_until_ms = 0;
-                match self.reserve(&mut place, &resting).await {
-                    Ok(()) => return Ok(Some(Entered { place, resting, arrival })),
-                    Err(NotSaved::Conflict) => {}
-                    Err(other) => return Err(other),
-                }
-            }
-        }
-        Ok(None)
-    }
-
     /// Holds the call with no handler, until there is something for one to read.
     async fn wait_for_news<T: Output>(&self, Entered { place, resting, arrival }: &mut Entered) -> Next<T> {
-        let reply = match resting.journal.clone() {
-            None => {
-                let reply = resting.turns.ending.as_ref().map_or(Err(LOST), super::turns::Kept::reply);
-                resting.turns.tell_ending();
-                reply
-            }
-            Some(journal) => {
-                let run = self.new_run(Some(journal));
-                run.state().stalled = true;
-                let pause = tokio::select! {
-                    biased;
-                    () = run.until(|state| state.journal.needs_a_run()) => None,
-                    pause = self.delivery(&run, *arrival).until_pause() => Some(pause),
-                };
-                match pause {
-                    None if self.line.cancelled.is_cancelled() => {
-                        resting.turns.pause(Pause::Lost, self.depth, run.has_been_on_a_page(), 0)
-                    }
-                    None => {
-                        return match self.claim(place, resting).await {
-                            Ok(()) => Next::Run(run),
-                            Err(NotSaved::Conflict) => Next::Reload,
-                            Err(_) => Next::Reply(Err(TRY_AGAIN)),
-                        };
-                    }
-                    Some(pause) => self.rest(&run, resting, pause),
-                }
-            }
+        let Some(journal) = resting.journal.clone() else { return self.collect(place, resting).await };
+        let run = self.new_run(Some(journal));
+        run.state().stalled = true;
+        let pause = tokio::select! {
+            biased;
+            () = run.until(|state| state.journal.needs_a_run()) => None,
+            pause = self.delivery(&run, *arrival).until_pause() => Some(pause),
         };
-        match self.save(place, resting).await {
-            Ok(()) => Next::Reply(reply),
+        // An answer that came with nobody to hear its result is not saved, so its record has to stay whole.
+        let is_in_the_note = pause.is_some();
+        let reply = match pause {
+            None if self.line.cancelled.is_cancelled() => {
+                resting.turns.pause(Pause::Lost, self.depth, run.has_been_on_a_page(), 0)
+            }
+            None => {
+                return match self.claim(place, resting, run.has_been_on_a_page()).await {
+                    Ok(()) => Next::Run(run),
+                    Err(NotSaved::Conflict) => Next::Reload,
+                    Err(why) => Next::Reply(Err(why.send_again())),
+                };
+            }
+            Some(pause) => self.rest(&run, resting, pause),
+        };
+        match self.save_pause(place, resting, *arrival).await {
+            Ok(()) => {
+                if is_in_the_note {
+                    run.do_chores().await;
+                }
+                Next::Reply(reply)
+            }
             Err(NotSaved::Conflict) if !self.line.cancelled.is_cancelled() => Next::Reload,
-            Err(_) => Next::Reply(Err(TRY_AGAIN)),
+            Err(why) => Next::Reply(Err(why.send_again())),
+        }
+    }
+
+    /// Tells the outcome of a dialog that ended with nobody to hear it. A store that fails does not keep that back.
+    async fn collect<T: Output>(&self, place: &mut Place, resting: &mut Resting) -> Next<T> {
+        let reply = resting.turns.ending.as_ref().map_or(Err(LOST), Kept::reply);
+        if !self.line.cancelled.is_cancelled() {
+            resting.turns.tell_ending();
+        }
+        match self.save(place, resting).await {
+            Err(NotSaved::Conflict) if !self.line.cancelled.is_cancelled() => Next::Reload,
+            _ => Next::Reply(reply),
         }
     }
 
     async fn first_call<T: Output>(&self, handler: impl FnOnce(Offer) -> BoxFuture<'static, T>) -> Reply<T> {
         let run = self.new_run(None);
+        run.state().unsought = self.is_spared_the_store().then(|| Unsought::under(self.binding));
         let ended = self.drive(&run, Arrival::First, handler).await;
         let asks = run.taken.load(Ordering::Relaxed);
         // Arguments that do not parse end a call before it could take its `Ask`.
         if asks || matches!(&ended, Ok(Ending::Returned(output)) if !output.is_error()) {
             self.dialogs.registry().note_whether_it_asks(self.tool, asks);
         }
+        let is_unheard =
+            self.line.cancelled.is_cancelled() && self.delivery(&run, Arrival::First).is_only_lost();
         match ended {
-            Ok(ending) => {
+            Ok(ending) if !is_unheard => {
                 let output = run.conclude(ending);
                 run.do_chores().await;
                 Ok(Outcome::Done { output, asked: run.state().asked })
             }
-            Err(pause) => {
+            ended => {
                 let turns = Turns::new()?;
                 let (place, resting) = (
                     self.place(&turns.dialog),
                     Box::new(Resting { journal: None, turns, joined_until_ms: 0 }),
                 );
-                self.finish(&run, Entered { place, resting, arrival: Arrival::First }, Err(pause)).await
+                self.finish(&run, Entered { place, resting, arrival: Arrival::First }, ended).await
             }
         }
     }
@@ -232,7 +215,7 @@ impl Serving {
             Err(pause) => {
                 let before = resting.turns.clone();
                 let reply = self.rest(run, &mut resting, pause);
-                let stop = match self.save(&mut place, &resting).await {
+                let stop = match self.save_pause(&mut place, &resting, arrival).await {
                     // With no state, only joining leads back to a dialog whose reply nobody hears.
                     Ok(()) if arrival == Arrival::Join && self.line.cancelled.is_cancelled() => {
                         resting.turns.joinable = true;
@@ -240,11 +223,12 @@ impl Serving {
                         Err(reply)
                     }
                     Ok(()) => Err(reply),
-                    Err(NotSaved::Fault) if arrival != Arrival::First => Err(Err(TRY_AGAIN)),
-                    Err(NotSaved::TooLarge) => Ok(Stop::Failed(TOO_LARGE.to_owned())),
-                    Err(NotSaved::OverQuota) => Ok(Stop::Failed(OVER_QUOTA.to_owned())),
+                    Err(NotSaved::Fault) if arrival != Arrival::First => {
+                        Err(Err(NotSaved::Fault.send_again()))
+                    }
+                    Err(NotSaved::NoRoom(why)) => Ok(Stop::Failed(why.to_owned())),
                     Err(NotSaved::Conflict) => Err(Err(STORE_FAULT)),
-                    Err(_) => Ok(Stop::StoreFault),
+                    Err(NotSaved::Fault) => Ok(Stop::StoreFault),
                 };
                 resting.turns = before;
                 match stop {
@@ -267,8 +251,8 @@ impl Serving {
             resting.turns.tell_ending();
         }
         let saving = async {
-            if arrival != Arrival::First
-                && let Err(NotSaved::TooLarge | NotSaved::OverQuota) = self.save(&mut place, &resting).await
+            if (arrival != Arrival::First || resting.turns.joinable)
+                && let Err(NotSaved::NoRoom(_)) = self.save(&mut place, &resting).await
             {
                 resting.turns.shed();
                 let _logged = self.save(&mut place, &resting).await;

@@ -11,9 +11,11 @@ use super::Serving;
 use super::handle::Secret;
 use super::turns::Turns;
 use crate::dialog::chores::persist;
+use crate::dialog::delivery::{Arrival, OVER_QUOTA};
 use crate::dialog::digest::{Digest, Hasher};
 use crate::dialog::journal::Journal;
 use crate::dialog::settings::Dialogs;
+use crate::protocol::WireError;
 use crate::seal;
 use crate::staging::store::Note;
 use crate::staging::{self, millis};
@@ -24,10 +26,15 @@ const PATIENCE: Duration = Duration::from_secs(4);
 /// How much longer than its hold a call that has joined keeps others out, should its process die.
 const JOIN_MARGIN: Duration = Duration::from_secs(15);
 
+const TOO_LARGE: &str = "The answers and steps of this call are too large together, so it was stopped.";
+const FULL: &str = "The server's store is full, so the call was stopped before it asked.";
+
 #[derive(Serialize, Deserialize)]
 pub(super) enum Saved {
     /// A handler is running, or was when its process died.
-    Running,
+    Running {
+        since_ms: u64,
+    },
     Resting(Box<Resting>),
 }
 
@@ -50,10 +57,22 @@ pub(super) struct Place {
 pub(super) enum NotSaved {
     /// Another call has written first.
     Conflict,
-    TooLarge,
-    OverQuota,
+    /// The note is too large, or the store or the caller's share is full. The text is for the model.
+    NoRoom(&'static str),
     /// The write may have happened, or may yet.
     Fault,
+}
+
+impl NotSaved {
+    /// For a call whose dialog is as it was before.
+    pub(super) fn send_again(&self) -> WireError {
+        WireError::internal(match self {
+            Self::NoRoom(_) => {
+                "The server's store has no room for this call just now. Nothing is lost: send the same request again later"
+            }
+            _ => "The server cannot reach its store. Nothing is lost: send the same request again",
+        })
+    }
 }
 
 impl Serving {
@@ -71,21 +90,47 @@ impl Serving {
 
     pub(super) async fn save(&self, place: &mut Place, resting: &Resting) -> Result<(), NotSaved> {
         let note = self.resting_note(*place, resting)?;
-        self.write(place, note, None).await
+        self.write(place, note, || None).await
     }
 
-    /// Takes the dialog for one run.
-    pub(super) async fn claim(&self, place: &mut Place, resting: &Resting) -> Result<(), NotSaved> {
+    /// Saves a dialog that goes on. If this fails, its call does not get the reply that leads back to it.
+    pub(super) async fn save_pause(
+        &self,
+        place: &mut Place,
+        resting: &Resting,
+        arrival: Arrival,
+    ) -> Result<(), NotSaved> {
+        let put_back = || {
+            let mut unheard = resting.clone();
+            match arrival {
+                Arrival::Retry(_) => return None,
+                Arrival::Join => unheard.turns.joinable = true,
+                Arrival::First => (unheard.journal, unheard.turns.joinable) = (None, false),
+            }
+            Some(unheard)
+        };
+        self.write(place, self.resting_note(*place, resting)?, put_back).await
+    }
+
+    /// Takes the dialog for one run. One that could be joined if this call were lost stays in sight meanwhile.
+    pub(super) async fn claim(
+        &self,
+        place: &mut Place,
+        resting: &Resting,
+        on_a_page: bool,
+    ) -> Result<(), NotSaved> {
         let deadline_ms = resting.journal.as_ref().map_or(0, |journal| journal.deadline_ms);
-        let note = self.note(*place, &Saved::Running, deadline_ms)?;
-        self.write(place, note, Some(resting)).await
+        let note =
+            self.note(*place, &Saved::Running { since_ms: self.dialogs.store().now() }, deadline_ms)?;
+        let topic = (on_a_page || resting.turns.joinable).then(|| self.binding.into());
+        self.write(place, Note { topic, ..note }, || Some(resting.clone())).await
     }
 
     /// Keeps other calls from joining while this one is held.
     pub(super) async fn reserve(&self, place: &mut Place, resting: &Resting) -> Result<(), NotSaved> {
         let joined_until_ms = self.dialogs.store().now().saturating_add(millis(self.line.hold + JOIN_MARGIN));
         let note = self.resting_note(*place, &Resting { joined_until_ms, ..resting.clone() })?;
-        self.write(place, note, Some(resting)).await
+        self.write(place, note, || Some(resting.clone())).await
     }
 
     fn resting_note(&self, place: Place, resting: &Resting) -> Result<Note, NotSaved> {
@@ -108,7 +153,7 @@ impl Serving {
     /// The note outlives `until_ms` by the timeout, so that a call that is late can be told so.
     fn note(&self, place: Place, saved: &impl Serialize, until_ms: u64) -> Result<Note, NotSaved> {
         let body = self.dialogs.seal_note(&place.key, saved).map_err(|error| match error {
-            seal::Error::TooLarge => NotSaved::TooLarge,
+            seal::Error::TooLarge => NotSaved::NoRoom(TOO_LARGE),
             _ => NotSaved::Fault,
         })?;
         Ok(Note {
@@ -124,7 +169,12 @@ impl Serving {
     }
 
     /// A write that outlasts the call goes on in the background, and then `put_back` is written after it.
-    async fn write(&self, place: &mut Place, note: Note, put_back: Option<&Resting>) -> Result<(), NotSaved> {
+    async fn write(
+        &self,
+        place: &mut Place,
+        note: Note,
+        put_back: impl FnOnce() -> Option<Resting>,
+    ) -> Result<(), NotSaved> {
         let (dialogs, key, version) = (self.dialogs.clone(), place.key, note.version);
         let mut writing = Box::pin(write_surely(dialogs.clone(), key, note));
         let patience = self.line.hold_ends().max(tokio::time::Instant::now() + PATIENCE);
@@ -139,11 +189,12 @@ impl Serving {
                 Ok(())
             }
             Ok(Ok(false)) => Err(NotSaved::Conflict),
-            Ok(Err(staging::Error::Quota)) => Err(NotSaved::OverQuota),
+            Ok(Err(staging::Error::Quota)) => Err(NotSaved::NoRoom(OVER_QUOTA)),
+            Ok(Err(staging::Error::Full)) => Err(NotSaved::NoRoom(FULL)),
             Ok(Err(_)) => Err(NotSaved::Fault),
             Err(_) => {
                 let undo =
-                    put_back.and_then(|resting| self.resting_note(Place { key, version }, resting).ok());
+                    put_back().and_then(|resting| self.resting_note(Place { key, version }, &resting).ok());
                 tokio::spawn(async move {
                     if let (Ok(true), Some(undo)) = (writing.await, undo) {
                         let _logged = write_surely(dialogs, key, undo).await;

@@ -82,6 +82,7 @@ impl Run {
 impl Question<'_> {
     /// The answer to one more attempt. `prompt` is called only if the person has to be asked for it.
     async fn attempt(&self, prompt: impl FnOnce(Reach) -> Result<Prompt, Halt>) -> Result<Answer, Halt> {
+        self.run.make_sure_it_is_new().await?;
         let (replays, reach) = {
             let state = self.run.state();
             (state.journal.has_answer(self.key), state.reach)

@@ -31,6 +31,7 @@ impl Ask {
         step: impl Future<Output = Result<T, Halt>>,
     ) -> Result<T, Halt> {
         let question = self.begin(key, Kind::Step, || Ok(Digest::default()))?;
+        self.run.make_sure_it_is_new().await?;
         question.enter(Phase::Queued);
         match question.released().await? {
             Some(Answer::Stepped(recorded)) => return parse(&recorded?),

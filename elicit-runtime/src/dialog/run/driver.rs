@@ -23,6 +23,8 @@ const POLLS: usize = 64;
 /// How often a handler that wakes itself is polled before its questions count as settled all the same.
 const SELF_WAKES: usize = 8;
 
+const TURNED_BACK: &str = "The handler was restarted and came back to a question that it had given up on, so the call was stopped. Its steps so far stay done. This is the server's fault.";
+
 tokio::task_local! {
     /// The address of the run whose handler is being polled.
     static DRIVEN: usize;
@@ -179,14 +181,14 @@ impl State {
             .waiters
             .iter_mut()
             .filter(|waiter| waiter.live && matches!(waiter.phase, Phase::Queued | Phase::Asking(_)));
-        let (_, next) = waiting
-            .filter_map(|waiter| Some((self.journal.rank(&waiter.key)?, waiter)))
-            .min_by_key(|(rank, _)| *rank)?;
+        let rank = self.journal.ranks();
+        let (_, next) =
+            waiting.filter_map(|waiter| Some((rank(&waiter.key)?, waiter))).min_by_key(|(rank, _)| *rank)?;
         next.phase = Phase::Released;
         next.waker.take()
     }
 
-    /// Notes what the handler waits on. Gives the refusal that a restarted one has gone past, if it has.
+    /// Notes what the handler waits on. Gives why a restarted one must not go on, if it must not.
     fn settle(&mut self, restarts: bool, busy: bool) -> Option<Stop> {
         let live = || self.waiters.iter().filter(|waiter| waiter.live);
         let asking = live().filter(|waiter| matches!(waiter.phase, Phase::Asking(_)));
@@ -194,6 +196,10 @@ impl State {
         // A run is never dropped halfway through a step.
         self.stalled =
             !self.journal.awaited.is_empty() && !live().any(|waiter| matches!(waiter.phase, Phase::Stepping));
+
+        if restarts && self.stalled && self.journal.has_turned_back() {
+            return Some(Stop::Failed(TURNED_BACK.to_owned()));
+        }
 
         let step_is_barred = live().any(|waiter| matches!(waiter.phase, Phase::Queued));
         let reaches_no_more = restarts && self.stalled && !busy;

@@ -14,6 +14,7 @@ use tokio_util::sync::CancellationToken;
 use super::budget::Seat;
 use super::delivery::{Line, Prompt, Reach};
 use super::journal::{Journal, Stop};
+use super::life::Unsought;
 use super::settings::Dialogs;
 use crate::language::Words;
 use crate::staging::{Principal, lock, millis};
@@ -48,6 +49,7 @@ pub(crate) struct State {
     /// The call has responses, but no state to give them a question.
     pub stray_responses: bool,
     pub asked: bool,
+    pub unsought: Option<Arc<Unsought>>,
     /// The dialog's place in the budget, from its first question on.
     pub seat: Option<Seat>,
     /// A waiter has come or gone since the driver last looked at them.

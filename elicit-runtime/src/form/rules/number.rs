@@ -32,7 +32,7 @@ impl Number {
     pub(crate) const fn whole(self) -> Option<i128> {
         match self {
             Self::Integer(integer) => Some(integer),
-            Self::Float(float) if float.trunc() == float => Some(float as i128),
+            Self::Float(float) if float % 1.0 == 0.0 => Some(float as i128),
             Self::Float(_) => None,
         }
     }

@@ -57,7 +57,7 @@ impl Browser for LocalPages {
     fn open<'a>(&'a self, dialogs: &'a Dialogs, record: &'a str) -> BoxFuture<'a, Result<(), String>> {
         Box::pin(async move {
             let served = self.served.get_or_try_init(|| self.serve(dialogs)).await;
-            let (door, _) = served.map_err(|error| format!("The server could not serve its page on loopback, so the call was stopped before it asked: {error}"))?;
+            let (door, _) = served.map_err(|error| format!("The server could not serve its page on loopback, so the call was stopped at that question: {error}"))?;
             door.open_for_the_first_time(record).await
         })
     }

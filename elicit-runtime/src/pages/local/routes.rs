@@ -123,8 +123,8 @@ impl Door {
 
     /// Uses a ticket up, and gives its record.
     fn redeem(&self, ticket: &str) -> Option<String> {
-        let mut opened = lock(&self.opened);
-        opened.iter_mut().find_map(|(record, opened)| {
+        let (mut opened, now_ms) = (lock(&self.opened), self.site.pages.dialogs.store().now());
+        opened.iter_mut().filter(|(_, opened)| now_ms < opened.forget_at_ms).find_map(|(record, opened)| {
             opened.ticket.take_if(|held| same(held, ticket)).map(|_| record.clone())
         })
     }
