@@ -69,12 +69,20 @@ fn whatever_ends_a_question_leaves_no_link_and_no_secret() {
     type Event = fn(&mut Journal);
     let (withdraw, wipe) = (|| Chore::Withdraw("q".to_owned()), || Chore::Wipe("q".to_owned()));
     let report = |fate| Chore::Report("q".to_owned(), fate);
-    let cases: [(Event, Vec<Chore>); 8] = [
+    let cases: [(Event, Vec<Chore>); 9] = [
         (|journal| journal.abandon("q"), vec![withdraw()]),
         (|journal| journal.expire(1000), vec![withdraw()]),
         (|journal| journal.record("q", Answer::Stopped(Stop::Declined)), vec![withdraw()]),
         (|journal| journal.record("q", Answer::Stopped(Stop::Denied)), vec![]),
-        (|journal| journal.record("q", approved("q")), vec![wipe(), report(Fate::CarriedOut)]),
+        (|journal| journal.record("q", approved("q")), vec![wipe(), report(Fate::Unused)]),
+        (
+            |journal| {
+                journal.record("q", approved("q"));
+                journal.meet("q", subject(Kind::Link, 0)).unwrap();
+                journal.read("q", true);
+            },
+            vec![wipe(), report(Fate::CarriedOut)],
+        ),
         (|journal| drop(journal.meet("q", subject(Kind::Link, 1))), vec![withdraw()]),
         (Journal::forget_unreached, vec![withdraw()]),
         (
