@@ -4,3 +4,4 @@
 #![doc = include_str!("../docs/migrating.md")]
 #![doc = include_str!("../elicit-runtime/docs/clients.md")]
 #![doc = include_str!("../elicit-runtime/docs/fleets.md")]
+#![doc = include_str!("../elicit-runtime/docs/teams.md")]

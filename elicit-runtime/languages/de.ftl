@@ -192,3 +192,44 @@ forged-text = Es wurde nichts geändert. Öffnen Sie die Anfrage erneut und ents
 oversized = Das ist zu lang
 oversized-text = Es wurde nichts geändert. Öffnen Sie die Anfrage erneut und senden Sie weniger.
 open-again = Anfrage erneut öffnen
+
+## Guards, other people, third parties and the list
+
+guard-action = Das Werkzeug { $tool } ausführen
+guard-confirm = Dieses Werkzeug mit diesen Argumenten ausführen?
+allow = Genehmigen und dieses Werkzeug für { $span } erlauben
+allow-hint = Es kann dann ohne Rückfrage laufen, auch mit anderen Argumenten.
+span-minutes = { $count } { $count ->
+    [one] Minute
+   *[other] Minuten
+}
+span-hours = { $count } Stunden
+span-days = { $count } Tage
+requested-by = Angefragt von:
+visit-lead = { $site } bittet Sie, auf einer anderen Website fortzufahren
+visit-note = Ihr Assistent hat diese Anfrage gestellt. Er sieht nichts von dem, was Sie dort eingeben.
+visit-title = Auf einer anderen Website fortfahren?
+visit-go = Weiter zu { $host }
+referred = Warten auf die Genehmigung einer anderen Person
+referred-note = Sie können Ihre eigene Anfrage nicht genehmigen. Sobald entschieden ist, bitten Sie Ihren Assistenten fortzufahren.
+list = Ihre Anfragen und erlaubten Werkzeuge
+list-empty = Nichts wartet, und Sie haben kein Werkzeug ohne Rückfrage erlaubt.
+list-waiting = Wartet auf Sie
+list-others = Wartet auf eine andere Person
+list-allowed = Vorübergehend erlaubt
+allowed-through = Über:
+allowed-for = Verbleibende Zeit: { $span }
+allowance-end = Nicht mehr erlauben
+
+## Where somebody else decides, these stand in for the message without `-requester` or `-approver`.
+
+take-back-requester = Meine Anfrage zurückziehen
+waiting-text-requester = Ihre Anfrage wurde genehmigt, aber noch nicht ausgeführt. Gehen Sie zu Ihrem Assistenten zurück und bitten Sie ihn fortzufahren.
+approval-note-approver = Der Assistent dieser Person hat die Anfrage gestellt. Genehmigen Sie sie nur, wenn Sie sie geprüft haben.
+reason-hint-approver = Diese Person und ihr Assistent werden dies lesen.
+repeat-maybe-approver = Eine identische Anfrage wurde vor Kurzem genehmigt und vielleicht ausgeführt. Wenn Sie genehmigen, kann es zweimal geschehen.
+waiting-approver = Genehmigt
+waiting-text-approver = Die Anfrage wird ausgeführt, sobald sich der Assistent wieder meldet, der sie gestellt hat. Sie können diesen Tab schließen.
+running-text-approver = Die Genehmigung wurde übernommen, ein Ergebnis gibt es noch nicht.
+withdrawn-text-approver = Die Anfrage wurde zurückgezogen, bevor sie ausgeführt wurde.
+expired-text-approver = Die Anfrage wurde nicht ausgeführt.

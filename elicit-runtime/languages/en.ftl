@@ -205,3 +205,44 @@ forged-text = Nothing was changed. Open the request again, and decide there.
 oversized = That is too long
 oversized-text = Nothing was changed. Open the request again, and send less.
 open-again = Open the request again
+
+## Guards, other people, third parties and the list
+
+guard-action = Run the tool { $tool }
+guard-confirm = Run this tool with these arguments?
+allow = Approve, and allow this tool for { $span }
+allow-hint = It can then run without asking you, also with other arguments.
+span-minutes = { $count } { $count ->
+    [one] minute
+   *[other] minutes
+}
+span-hours = { $count } hours
+span-days = { $count } days
+requested-by = Requested by:
+visit-lead = { $site } asks you to continue on another site
+visit-note = Your assistant made this request. It sees nothing of what you enter there.
+visit-title = Continue on another site?
+visit-go = Continue to { $host }
+referred = Waiting for somebody else’s approval
+referred-note = You cannot approve your own request. Once it has been decided, tell your assistant to continue.
+list = Your requests and allowed tools
+list-empty = Nothing is waiting, and you have allowed no tool to run without asking.
+list-waiting = Waiting for you
+list-others = Waiting for somebody else
+list-allowed = Allowed for a while
+allowed-through = Through:
+allowed-for = Time left: { $span }
+allowance-end = Stop allowing
+
+## Where somebody else decides, these stand in for the message without `-requester` or `-approver`.
+
+take-back-requester = Take my request back
+waiting-text-requester = Your request has been approved, and not carried out yet. Go back to your assistant and tell it to continue.
+approval-note-approver = That person’s assistant made this request. Approve it only if you have checked it.
+reason-hint-approver = That person and their assistant will read this.
+repeat-maybe-approver = An identical request was approved a short while ago, and may have been carried out. If you approve, it can happen twice.
+waiting-approver = Approved
+waiting-text-approver = The request is carried out when the assistant that made it comes back. You can close this tab.
+running-text-approver = The approval has been taken up, and there is no outcome yet.
+withdrawn-text-approver = The request was withdrawn before it was carried out.
+expired-text-approver = The request was not carried out.

@@ -204,3 +204,44 @@ forged-text = No se ha cambiado nada. Vuelve a abrir la solicitud y decide allí
 oversized = Es demasiado largo
 oversized-text = No se ha cambiado nada. Vuelve a abrir la solicitud y envía menos.
 open-again = Volver a abrir la solicitud
+
+## Guards, other people, third parties and the list
+
+guard-action = Ejecutar la herramienta { $tool }
+guard-confirm = ¿Ejecutar esta herramienta con estos argumentos?
+allow = Aprobar y permitir esta herramienta durante { $span }
+allow-hint = Podrá ejecutarse sin preguntarte, también con otros argumentos.
+span-minutes = { $count } { $count ->
+    [one] minuto
+   *[other] minutos
+}
+span-hours = { $count } horas
+span-days = { $count } días
+requested-by = Solicitado por:
+visit-lead = { $site } te pide continuar en otro sitio
+visit-note = Tu asistente hizo esta solicitud. No verá nada de lo que introduzcas allí.
+visit-title = ¿Continuar en otro sitio?
+visit-go = Continuar en { $host }
+referred = Esperando la aprobación de otra persona
+referred-note = No puedes aprobar tu propia solicitud. Cuando se haya decidido, dile a tu asistente que continúe.
+list = Tus solicitudes y herramientas permitidas
+list-empty = No hay nada pendiente ni has permitido que ninguna herramienta se ejecute sin preguntar.
+list-waiting = Te esperan a ti
+list-others = Esperan a otra persona
+list-allowed = Permitidas por un tiempo
+allowed-through = A través de:
+allowed-for = Tiempo restante: { $span }
+allowance-end = Dejar de permitir
+
+## Where somebody else decides, these stand in for the message without `-requester` or `-approver`.
+
+take-back-requester = Retirar mi solicitud
+waiting-text-requester = Tu solicitud se ha aprobado, pero aún no se ha ejecutado. Vuelve a tu asistente y dile que continúe.
+approval-note-approver = El asistente de esa persona hizo esta solicitud. Apruébala solo si la has revisado.
+reason-hint-approver = Esa persona y su asistente leerán esto.
+repeat-maybe-approver = Hace poco se aprobó una solicitud idéntica, que puede haberse ejecutado. Si apruebas, puede ocurrir dos veces.
+waiting-approver = Aprobada
+waiting-text-approver = La solicitud se ejecutará cuando vuelva el asistente que la hizo. Puedes cerrar esta pestaña.
+running-text-approver = La aprobación se ha recibido y aún no hay resultado.
+withdrawn-text-approver = La solicitud se retiró antes de ejecutarse.
+expired-text-approver = La solicitud no se ejecutó.

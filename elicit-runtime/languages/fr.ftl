@@ -204,3 +204,44 @@ forged-text = Rien n’a été modifié. Rouvrez la demande et décidez-y.
 oversized = C’est trop long
 oversized-text = Rien n’a été modifié. Rouvrez la demande et envoyez moins de texte.
 open-again = Rouvrir la demande
+
+## Guards, other people, third parties and the list
+
+guard-action = Exécuter l’outil { $tool }
+guard-confirm = Exécuter cet outil avec ces arguments ?
+allow = Approuver et autoriser cet outil pendant { $span }
+allow-hint = Il pourra alors s’exécuter sans vous demander, même avec d’autres arguments.
+span-minutes = { $count } { $count ->
+    [one] minute
+   *[other] minutes
+}
+span-hours = { $count } heures
+span-days = { $count } jours
+requested-by = Demandé par :
+visit-lead = { $site } vous demande de continuer sur un autre site
+visit-note = Votre assistant a fait cette demande. Il ne voit rien de ce que vous y saisissez.
+visit-title = Continuer sur un autre site ?
+visit-go = Continuer vers { $host }
+referred = En attente de l’approbation d’une autre personne
+referred-note = Vous ne pouvez pas approuver votre propre demande. Une fois la décision prise, dites à votre assistant de continuer.
+list = Vos demandes et outils autorisés
+list-empty = Rien n’est en attente, et vous n’avez autorisé aucun outil à s’exécuter sans demander.
+list-waiting = En attente de votre réponse
+list-others = En attente d’une autre personne
+list-allowed = Autorisés temporairement
+allowed-through = Via :
+allowed-for = Temps restant : { $span }
+allowance-end = Ne plus autoriser
+
+## Where somebody else decides, these stand in for the message without `-requester` or `-approver`.
+
+take-back-requester = Retirer ma demande
+waiting-text-requester = Votre demande a été approuvée, mais pas encore exécutée. Retournez à votre assistant et dites-lui de continuer.
+approval-note-approver = L’assistant de cette personne a fait cette demande. Ne l’approuvez qu’après l’avoir vérifiée.
+reason-hint-approver = Cette personne et son assistant liront ceci.
+repeat-maybe-approver = Une demande identique a été approuvée il y a peu et a peut-être été exécutée. Si vous approuvez, cela peut se produire deux fois.
+waiting-approver = Approuvée
+waiting-text-approver = La demande sera exécutée au retour de l’assistant qui l’a faite. Vous pouvez fermer cet onglet.
+running-text-approver = L’approbation a été prise en compte, et il n’y a pas encore de résultat.
+withdrawn-text-approver = La demande a été retirée avant d’être exécutée.
+expired-text-approver = La demande n’a pas été exécutée.

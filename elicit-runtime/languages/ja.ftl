@@ -171,3 +171,41 @@ forged-text = 何も変更されていません。リクエストを開き直し
 oversized = 長すぎます
 oversized-text = 何も変更されていません。リクエストを開き直し、内容を短くして送信してください。
 open-again = リクエストを開き直す
+
+## Guards, other people, third parties and the list
+
+guard-action = ツール { $tool } を実行
+guard-confirm = このツールを次の引数で実行しますか？
+allow = 承認して、このツールを{ $span }許可
+allow-hint = その間は、別の引数でも確認なしで実行できるようになります。
+span-minutes = { $count }分間
+span-hours = { $count }時間
+span-days = { $count }日間
+requested-by = 依頼者：
+visit-lead = { $site } が別のサイトでの続行を求めています
+visit-note = これはアシスタントからのリクエストです。移動先で入力した内容はアシスタントには見えません。
+visit-title = 別のサイトで続行しますか？
+visit-go = { $host } に進む
+referred = 他の人の承認を待っています
+referred-note = 自分のリクエストは承認できません。決定されたら、アシスタントに続行するよう伝えてください。
+list = リクエストと許可したツール
+list-empty = 待機中のものはなく、確認なしの実行を許可したツールもありません。
+list-waiting = あなたの回答待ち
+list-others = 他の人の回答待ち
+list-allowed = 一時的に許可
+allowed-through = 経由：
+allowed-for = 残り時間：{ $span }
+allowance-end = 許可をやめる
+
+## Where somebody else decides, these stand in for the message without `-requester` or `-approver`.
+
+take-back-requester = リクエストを取り下げる
+waiting-text-requester = リクエストは承認されましたが、まだ実行されていません。アシスタントに戻って続行するよう伝えてください。
+approval-note-approver = これはその人のアシスタントからのリクエストです。内容を確認した場合にのみ承認してください。
+reason-hint-approver = この内容は依頼者とそのアシスタントが読みます。
+repeat-maybe-approver = 同じリクエストが少し前に承認され、実行された可能性があります。承認すると二重に実行されることがあります。
+waiting-approver = 承認済み
+waiting-text-approver = 依頼元のアシスタントが戻ったときに実行されます。このタブは閉じてかまいません。
+running-text-approver = 承認は受理されましたが、結果はまだ出ていません。
+withdrawn-text-approver = リクエストは実行前に取り下げられました。
+expired-text-approver = リクエストは実行されませんでした。

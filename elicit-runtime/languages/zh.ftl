@@ -171,3 +171,41 @@ forged-text = 未做任何更改。请重新打开请求并在该页面做出决
 oversized = 内容过长
 oversized-text = 未做任何更改。请重新打开请求并减少发送的内容。
 open-again = 重新打开请求
+
+## Guards, other people, third parties and the list
+
+guard-action = 运行工具 { $tool }
+guard-confirm = 要使用以下参数运行此工具吗？
+allow = 批准，并允许此工具 { $span }
+allow-hint = 在此期间，即使参数不同，它也可以不经询问直接运行。
+span-minutes = { $count } 分钟
+span-hours = { $count } 小时
+span-days = { $count } 天
+requested-by = 请求者：
+visit-lead = { $site } 请您前往另一个网站继续
+visit-note = 此请求由您的助手发起。它看不到您在那里输入的任何内容。
+visit-title = 前往另一个网站继续？
+visit-go = 前往 { $host }
+referred = 正在等待他人批准
+referred-note = 您不能批准自己的请求。有结果后，请让助手继续。
+list = 您的请求和已允许的工具
+list-empty = 没有待处理的请求，您也没有允许任何工具不经询问运行。
+list-waiting = 等待您处理
+list-others = 等待他人处理
+list-allowed = 临时允许
+allowed-through = 通过：
+allowed-for = 剩余时间：{ $span }
+allowance-end = 停止允许
+
+## Where somebody else decides, these stand in for the message without `-requester` or `-approver`.
+
+take-back-requester = 撤回我的请求
+waiting-text-requester = 您的请求已获批准，但尚未执行。请返回助手并让它继续。
+approval-note-approver = 此请求由该用户的助手发起。请核实后再批准。
+reason-hint-approver = 该用户及其助手会看到此内容。
+repeat-maybe-approver = 不久前已批准过相同的请求，且可能已执行。如果批准，可能会执行两次。
+waiting-approver = 已批准
+waiting-text-approver = 发起请求的助手返回后即会执行。您可以关闭此标签页。
+running-text-approver = 批准已被受理，目前还没有结果。
+withdrawn-text-approver = 请求在执行前已被撤回。
+expired-text-approver = 该请求未执行。

@@ -23,6 +23,7 @@
 //! | `language` | the words that a person reads, in their language | `dialog` |
 //! | `seal`, `dialog` | `Ask`, for any SDK | `dialog` |
 //! | `rmcp` | `Ask` in the official SDK. **Start here** | `rmcp` |
+//! | `guard` | asking before a tool runs, without touching the tool | `rmcp` |
 //! | `pages` | approval and secret pages, on axum | `pages` |
 //! | | the same for a server on stdio, with no set-up | `local-pages` |
 //! | `testing` | a scripted client, and a suite for your own store | `testing` |
@@ -51,6 +52,9 @@ pub mod staging;
 #[cfg(feature = "testing")]
 pub mod testing;
 
+#[cfg(feature = "rmcp")]
+#[doc(inline)]
+pub use dialog::guard;
 #[cfg(feature = "dialog")]
 pub use dialog::{Ask, Dialogs, Halt};
 /// Makes a struct a form, or an enum or a newtype a field's type.

@@ -8,10 +8,12 @@ mod probe;
 #[path = "../staging/support.rs"]
 mod support;
 
+mod audit;
 mod awaited;
 mod every_revision;
 mod fleet;
 mod formats;
+mod guards;
 mod handlers;
 mod joining;
 mod languages;
@@ -26,6 +28,7 @@ mod shapes;
 mod standing;
 mod states;
 mod suspended;
+mod teams;
 
 mod browser;
 mod http;

@@ -74,7 +74,7 @@ pub(crate) async fn run(seed: u64, sabotage: Sabotage) -> Result<bool, String> {
             .count();
         check(!is_a_join || told < 2, "two calls were told of one effect")?;
         if sabotage == Sabotage::None {
-            fleet.check_that_no_effect_ran_twice()?;
+            fleet.check_effects()?;
         }
         heard.sort_by_key(|outcome| !matches!(outcome, Outcome::CallAgain(_)));
         let Some(outcome) = heard.pop() else {

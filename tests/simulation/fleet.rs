@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use crate::adapter::{Message, Reply, serve};
+use crate::audit::Audit;
 use crate::check;
 use crate::store::Flaky;
 
@@ -28,6 +29,8 @@ pub(crate) enum Sabotage {
     /// The store's faults look like a record that is gone.
     OutagesAreFinal,
     NoKeptReplies,
+    /// The audit hook says that it has written what it has not.
+    AuditFaultsAreHidden,
 }
 
 #[derive(Elicit)]
@@ -58,6 +61,8 @@ pub(crate) struct Fleet {
     /// Whether the approval is the handler's last question.
     pub ends_on_the_page: bool,
     pub effects: Mutex<Vec<Effect>>,
+    /// Half of all fleets have one.
+    pub audit: Option<Arc<Audit>>,
     /// How far all clocks have jumped, in milliseconds.
     jump: Arc<AtomicU64>,
     started: Instant,
@@ -73,6 +78,7 @@ impl Fleet {
             sabotage,
             ends_on_the_page,
             effects: Mutex::default(),
+            audit: dice.bool().then(|| Arc::new(Audit::new(dice.fork(), sabotage))),
             jump: Arc::default(),
             started: Instant::now(),
         })
@@ -103,6 +109,10 @@ impl Fleet {
         let dialogs =
             Dialogs::local_user().staging(staging.clone()).budget(budget).hold(Duration::from_millis(500));
         let dialogs = if self.restarts { dialogs.keys(Keys::new(&[1; 32])) } else { dialogs };
+        let dialogs = match self.audit.clone() {
+            Some(audit) => dialogs.on_decision(move |decision| Arc::clone(&audit).insert(decision)),
+            None => dialogs,
+        };
         Instance { dialogs: dialogs.pages_at("https://pages.example").unwrap(), staging, skew }
     }
 
@@ -133,7 +143,10 @@ impl Fleet {
     async fn handler(self: Arc<Self>, ask: Ask) -> Result<String, Halt> {
         let Order { amount } = ask.form("order", "How many?").await?;
         let dialog = ask.id()?;
-        let effect = |approved| {
+        let effect = |approved: Option<Value>| {
+            let last = if self.ends_on_the_page { "terms" } else { "last" };
+            let keys = if approved.is_some() { &["order", "pay", "terms", last][..] } else { &["order"] };
+            self.audit.iter().for_each(|audit| audit.expect(&dialog, keys, approved.as_ref()));
             self.effects.lock().unwrap().push(Effect { dialog: dialog.clone(), ordered: amount, approved })
         };
         let reserve = async {
@@ -158,10 +171,11 @@ impl Fleet {
         Ok(dialog)
     }
 
-    pub(crate) fn check_that_no_effect_ran_twice(&self) -> Result<(), String> {
+    pub(crate) fn check_effects(&self) -> Result<(), String> {
         let effects = self.effects.lock().unwrap();
         let distinct: BTreeSet<_> =
             effects.iter().map(|effect| (&effect.dialog, effect.approved.is_some())).collect();
-        check(distinct.len() == effects.len(), "an effect ran twice")
+        check(distinct.len() == effects.len(), "an effect ran twice")?;
+        self.audit.as_ref().map_or(Ok(()), |audit| audit.check())
     }
 }

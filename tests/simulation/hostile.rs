@@ -49,6 +49,7 @@ struct Simulation {
 pub(crate) async fn run(seed: u64, sabotage: Sabotage) -> Result<bool, String> {
     let mut dice = fastrand::Rng::with_seed(seed);
     let fleet = Fleet::new(&mut dice, sabotage);
+    fleet.audit.iter().for_each(|audit| audit.set_faulty());
     let first =
         Turn { retry: Message { forms_only: dice.u8(..3) == 0, ..Message::default() }, ..Turn::default() };
     let instances = fleet.start_instances();
@@ -188,7 +189,7 @@ impl Simulation {
 
     /// Each effect must follow from what the client and the person have said to questions that they were asked.
     fn explain_effects(&self) -> Result<(), String> {
-        self.fleet.check_that_no_effect_ran_twice()?;
+        self.fleet.check_effects()?;
         let confirmations = if self.fleet.ends_on_the_page { &["terms"][..] } else { &["terms", "last"] };
         let (effects, mut approvals) = (self.fleet.effects.lock().unwrap(), self.approved.clone());
         for effect in effects.iter() {

@@ -4,6 +4,7 @@
 //! `ELICIT_RUNS` sets the number of runs, and `ELICIT_SEED` the first seed.
 
 mod adapter;
+mod audit;
 mod equivalence;
 mod faithful;
 mod fleet;
@@ -58,6 +59,7 @@ fn each_promise_is_broken_once_its_protection_is_taken_out() {
         (false, Sabotage::NotesHaveNoVersions, "an effect ran twice"),
         (false, Sabotage::NoSteps, "an effect ran twice"),
         (false, Sabotage::PendingRecordsRedeem, "an effect ran without its answers"),
+        (false, Sabotage::AuditFaultsAreHidden, "an effect ran without its audit event"),
         (true, Sabotage::CutsWithdraw, "an approval was lost"),
         (true, Sabotage::OutagesAreFinal, "an approval was lost"),
         (true, Sabotage::NoKeptReplies, "a retry got another reply"),

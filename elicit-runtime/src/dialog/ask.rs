@@ -79,7 +79,7 @@ impl Ask {
         action: impl AsRef<str>,
         fields: T,
     ) -> Result<T, Halt> {
-        self.ask_approval(key, action.as_ref(), fields).await
+        Ok(self.ask_approval(key, action.as_ref(), fields, None).await?.0)
     }
 
     /// Asks for a form on the server's own page, so that its answer never passes through the client.

@@ -28,12 +28,21 @@ pub(crate) mod digest;
 mod notes;
 pub(crate) mod records;
 
+// Layers on all that: guards, the audit trail, and other people.
+mod audit;
+#[cfg(feature = "rmcp")]
+pub mod guard;
+mod hook;
+pub(crate) mod teams;
+
 // What dialogs do with a form.
 pub(crate) mod refill;
 pub(crate) mod schema_cache;
 mod stored_form;
 
 pub use ask::{Ask, Needs};
+pub use audit::{Channel, Decision, Verdict};
 pub use budget::Budget;
 pub use halt::{Halt, Unsupported};
 pub use settings::{Dialogs, Identity};
+pub use teams::Approvers;

@@ -40,8 +40,31 @@ impl Dialogs {
         value: &impl Serialize,
         expires_at_ms: u64,
     ) -> Result<(), staging::Error> {
+        self.file_note(key, None, principal, value, expires_at_ms).await
+    }
+
+    /// The values that are filed under a topic, the soonest to expire first.
+    pub(super) async fn read_notes<T: DeserializeOwned>(
+        &self,
+        topic: Digest,
+    ) -> Result<Vec<T>, staging::Error> {
+        let mut notes = self.store().notes(topic.into()).await?;
+        notes.sort_by_key(|(_, note)| note.expires_at_ms);
+        Ok(notes.iter().filter_map(|(key, note)| self.open_note(key.as_bytes(), note)).collect())
+    }
+
+    /// Like [`keep_note`](Self::keep_note), and files the value under a topic.
+    pub(super) async fn file_note(
+        &self,
+        key: Digest,
+        topic: Option<Digest>,
+        principal: &Principal,
+        value: &impl Serialize,
+        expires_at_ms: u64,
+    ) -> Result<(), staging::Error> {
+        let topic = topic.map(Into::into);
         let body = self.seal_note(&key, value).map_err(|error| staging::Error::Unavailable(error.into()))?;
-        let mut note = Note { principal: *principal.digest(), topic: None, version: 1, body, expires_at_ms };
+        let mut note = Note { principal: *principal.digest(), topic, version: 1, body, expires_at_ms };
         while !self.store().write_note(key.into(), note.clone()).await? {
             let held = self.store().note(key.into()).await?;
             if held.as_ref().is_some_and(|held| held.principal != note.principal) {

@@ -102,8 +102,10 @@ impl Dialogs {
         record: &str,
         principal: &Principal,
         fate: Fate,
+        deadline_ms: u64,
     ) -> Result<(), staging::Error> {
-        let expires_at_ms = self.store().now().saturating_add(millis(FATE_LASTS));
+        // A record that was redeemed lasts until its dialog's deadline, and with no fate it reads as in progress.
+        let expires_at_ms = self.store().now().saturating_add(millis(FATE_LASTS)).max(deadline_ms);
         self.keep_note(own_key(FATE, record, principal), principal, &fate, expires_at_ms).await
     }
 

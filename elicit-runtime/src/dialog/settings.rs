@@ -7,9 +7,11 @@ use std::time::Duration;
 use http::request::Parts;
 use once_cell::sync::{Lazy, OnceCell};
 
+use super::audit::Decision;
 use super::budget::{Budget, Seat};
 use super::delivery::Browser;
 use super::halt::Halt;
+use super::hook::Hook;
 use crate::language::Catalogue;
 use crate::protocol::{UrlFlaw, WireError, link};
 use crate::seal::{self, Keys};
@@ -81,6 +83,9 @@ pub(super) struct Settings {
     pub deadline: Duration,
     pub hold: Option<Duration>,
     pub rounds: u32,
+    pub auditors: Vec<Arc<Hook<Decision, ()>>>,
+    #[cfg(feature = "rmcp")]
+    pub rules: Vec<Arc<Hook<super::guard::ToolCall, super::guard::Ruling>>>,
 }
 
 impl Dialogs {
@@ -99,6 +104,9 @@ impl Dialogs {
             deadline: Duration::from_secs(60 * 60),
             hold: None,
             rounds: 10,
+            auditors: Vec::new(),
+            #[cfg(feature = "rmcp")]
+            rules: Vec::new(),
         }))
     }
 
@@ -121,7 +129,7 @@ impl Dialogs {
         Self::of(Callers::Anonymous)
     }
 
-    fn set(mut self, change: impl FnOnce(&mut Settings)) -> Self {
+    pub(super) fn set(mut self, change: impl FnOnce(&mut Settings)) -> Self {
         change(Arc::make_mut(&mut self.0));
         self
     }

@@ -90,7 +90,7 @@ impl Words {
         )
     }
 
-    pub(super) fn has(&self, name: &str) -> bool {
+    pub(crate) fn has(&self, name: &str) -> bool {
         self.format(name, None).is_some()
     }
 

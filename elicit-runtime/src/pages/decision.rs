@@ -11,6 +11,8 @@ use super::notice::Notice;
 use super::visit::{Visit, stored_form};
 use crate::dialog::digest::{Digest, Hasher};
 use crate::dialog::records::own_key;
+use crate::dialog::teams::Terms;
+use crate::dialog::teams::deciding::Act;
 use crate::staging::{self, Content, Kind};
 
 /// The most characters of a reason for denying.
@@ -36,24 +38,31 @@ impl Visit<'_> {
             Err(notice) if !notice.is_approved() && !notice.is_refused() => return Err(notice),
             open => open.ok(),
         };
-        self.check_token(submission.only("token").ok_or(Notice::Forged)?)?;
+        self.tab.check_token(&self.part.person, &submission)?;
         // The token in it is random, so this gives no secret away.
         let digest = Hasher::new("elicit post v1").bytes(body).finish();
         let counted = match (submission.only("decision"), open) {
             (Some("deny"), open) => {
                 self.deny(open.as_ref(), submission.only("reason").unwrap_or_default(), digest).await?
             }
+            // Their pages have no other button.
+            _ if self.part.is_requester() || matches!(self.part.terms, Some(Terms::Visit { .. })) => {
+                return Err(Notice::Forged);
+            }
             (Some("approve"), Some(content)) if content.kind == Kind::Page => {
                 return self.send(&content, submission, digest).await;
             }
             (Some("approve"), None) if submission.is_from_a_form() => self.was_final(digest).await?,
             // An identical request was approved after this page had been drawn. The person has to see that first.
-            (Some("approve"), Some(content))
+            (Some("approve" | "allow"), Some(content))
                 if submission.only("repeat").is_none() && self.repeat(&content).await?.is_some() =>
             {
                 true
             }
-            (Some("approve"), open) => self.approve(open.as_ref()).await?,
+            (Some("approve"), open) => self.approve(open.as_ref(), Act::Approve).await?,
+            (Some("allow"), open) if matches!(self.part.terms, Some(Terms::Allowance { .. })) => {
+                self.approve(open.as_ref(), Act::Allow).await?
+            }
             _ => return Err(Notice::Forged),
         };
         Ok(self.back_to_link(counted).await)
@@ -73,10 +82,10 @@ impl Visit<'_> {
     }
 
     /// Gives whether the request now stands approved.
-    async fn approve(&self, open: Option<&Content>) -> Result<bool, Notice> {
+    async fn approve(&self, open: Option<&Content>, act: Act<'_>) -> Result<bool, Notice> {
         if let Some(content) = open {
             self.note_approval(content).await;
-            in_time(self.dialogs.store().approve(self.record, &self.principal).await)?;
+            in_time(self.part.decide(act).await)?;
         }
         Ok(self.open().await.is_err_and(Notice::is_approved))
     }
@@ -87,13 +96,13 @@ impl Visit<'_> {
             return Err(Notice::TooLarge);
         }
         if let Some(content) = open
-            && in_time(self.dialogs.deny(self.record, &self.principal, reason.trim()).await)?
+            && in_time(self.part.decide(Act::Deny(reason.trim())).await)?
             && content.kind == Kind::Page
         {
             let _logged = self.keep(&LastPost::Final(digest), content).await;
         }
         if self.open().await.is_err_and(|notice| notice == Notice::Waiting) {
-            in_time(self.dialogs.store().withdraw(self.record, &self.principal).await)?;
+            in_time(self.part.take_back().await)?;
         }
         Ok(self.open().await.is_err_and(Notice::is_refused))
     }
@@ -109,7 +118,7 @@ impl Visit<'_> {
             submission.restore_secrets(form.fields(), &draft);
         }
         if let Ok(answer) = Reading::new(&form, &submission).answer {
-            let sent = in_time(self.dialogs.submit(self.record, &self.principal, &answer).await)?;
+            let sent = in_time(self.part.decide(Act::Submit(&answer)).await)?;
             if sent {
                 let _logged = self.keep(&LastPost::Final(digest), content).await;
             }

@@ -5,6 +5,7 @@
 mod decision;
 mod details;
 mod form;
+mod list;
 #[cfg(feature = "local-pages")]
 mod local;
 mod notice;
@@ -12,6 +13,7 @@ mod repeat;
 mod routes;
 mod settings;
 mod text;
+mod token;
 mod view;
 mod visit;
 

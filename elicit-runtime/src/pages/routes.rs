@@ -7,6 +7,7 @@ use axum::response::Response;
 use http::header;
 use http::request::Parts;
 
+use super::list::List;
 use super::notice::Notice;
 use super::settings::Site;
 use super::view::Tab;
@@ -17,6 +18,11 @@ const MAX_BODY_BYTES: usize = 256 << 10;
 pub(super) async fn show(State(site): State<Arc<Site>>, request: Request) -> Response {
     let request = request.into_parts().0;
     let mut tab = Tab::new(&site, &request);
+    if tab.is_list {
+        return async { List::new(&tab, &request).await?.show().await }
+            .await
+            .unwrap_or_else(|notice| tab.turn_away(notice));
+    }
     let visit = Visit::new(&mut tab, &request).await;
     match (visit, request.uri.query()) {
         (Ok(visit), Some("expiry")) => {
@@ -26,8 +32,7 @@ pub(super) async fn show(State(site): State<Arc<Site>>, request: Request) -> Res
             visit.show(query == Some("late")).await.unwrap_or_else(|notice| visit.tab.notice(notice))
         }
         (Err(notice), Some("expiry")) => tab.expiry(Err(notice)),
-        (Err(Notice::SignedOut), _) => tab.redirect(&tab.by_way_of(&site.pages.login)),
-        (Err(notice), _) => tab.notice(notice),
+        (Err(notice), _) => tab.turn_away(notice),
     }
 }
 
@@ -38,18 +43,33 @@ pub(super) async fn decide(State(site): State<Arc<Site>>, request: Request) -> R
         if !site.is_own(&request) {
             return Err(Notice::Forged);
         }
+        let body = async { axum::body::to_bytes(body, MAX_BODY_BYTES).await.map_err(|_| Notice::TooLarge) };
+        if tab.is_list {
+            return List::new(&tab, &request).await?.end_allowance(&body.await?).await;
+        }
         // A redirect to another site's login would be blocked here, by our own `form-action`.
         let visit = Visit::new(&mut tab, &request).await?;
-        visit.decide(&axum::body::to_bytes(body, MAX_BODY_BYTES).await.map_err(|_| Notice::TooLarge)?).await
+        visit.decide(&body.await?).await
     };
     decided.await.unwrap_or_else(|notice| tab.notice(notice))
 }
 
 pub(super) async fn drop_slash(State(site): State<Arc<Site>>, request: Request) -> Response {
     let tab = Tab::new(&site, &request.into_parts().0);
-    tab.record
-        .as_ref()
-        .map_or_else(|| tab.notice(Notice::Unknown), |record| tab.redirect(&format!("../{record}")))
+    if tab.record.is_some() || tab.is_list {
+        tab.redirect(&format!("../{}", tab.link()))
+    } else {
+        tab.notice(Notice::Unknown)
+    }
+}
+
+impl Tab<'_> {
+    fn turn_away(&self, notice: Notice) -> Response {
+        match notice {
+            Notice::SignedOut => self.redirect(&self.by_way_of(&self.site.pages.login)),
+            notice => self.notice(notice),
+        }
+    }
 }
 
 impl Site {

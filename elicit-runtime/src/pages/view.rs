@@ -14,6 +14,7 @@ use sha2::{Digest, Sha256};
 use super::decision::MAX_REASON;
 use super::details::Detail;
 use super::form::{FormView, Visitor, place};
+use super::list::LIST;
 use super::notice::Notice;
 use super::settings::Site;
 use super::text::{Legend, Text};
@@ -28,6 +29,9 @@ pub(super) struct Tab<'a> {
     pub site: &'a Site,
     pub record: Option<RecordId>,
     pub visitor: Visitor,
+    pub is_list: bool,
+    /// `requester` or `approver`, where somebody other than the caller decides.
+    pub role: Option<&'static str>,
 }
 
 pub(super) enum Body<'a> {
@@ -35,6 +39,16 @@ pub(super) enum Body<'a> {
         details: Option<Detail>,
         /// The message that warns of a repeat.
         repeat: Option<&'static str>,
+        /// Who is asking, for an approver.
+        requester: Option<Text>,
+        /// For how long the tool can be allowed.
+        allowance: Option<String>,
+    },
+    /// The visitor's own request, which somebody else decides.
+    Referred(Option<Detail>),
+    ThirdParty {
+        address: &'a str,
+        host: &'a str,
     },
     Form(FormView<'a>),
 }
@@ -81,9 +95,15 @@ impl<'a> Tab<'a> {
             zone: zone.and_then(|zone| zone.iana_name().map(str::to_owned)),
             keypad_has_minus: !header(header::USER_AGENT).contains("iPhone"),
         };
-        let record =
-            request.uri.path().trim_end_matches('/').rsplit('/').next().and_then(|id| id.parse().ok());
-        Self { site, record, visitor }
+        let last = request.uri.path().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+        Self { site, record: last.parse().ok(), visitor, is_list: last == LIST, role: None }
+    }
+
+    /// A message, in the variant for the visitor's role if it has one.
+    fn say(&self, name: &str) -> String {
+        let variant =
+            self.role.map(|role| format!("{name}-{role}")).filter(|variant| self.words().has(variant));
+        self.words().say(variant.as_deref().unwrap_or(name))
     }
 
     pub(super) fn words(&self) -> &Words {
@@ -97,7 +117,7 @@ impl<'a> Tab<'a> {
 
     /// The link, as a reference from one of its own pages. So it holds under any prefix.
     pub(super) fn link(&self) -> &str {
-        self.record.as_ref().map_or("?", RecordId::as_str)
+        self.record.as_ref().map_or(if self.is_list { LIST } else { "?" }, RecordId::as_str)
     }
 
     /// An address of the host's, which is to send the visitor back to the link.
@@ -132,7 +152,7 @@ impl<'a> Tab<'a> {
         self.guarded((refresh, html(&Expiry { tab: self, text, is_open })), Framing::ByUs)
     }
 
-    fn time_left(&self, expires_at_ms: u64) -> String {
+    pub(super) fn time_left(&self, expires_at_ms: u64) -> String {
         let words = self.words();
         let minutes = (expires_at_ms.saturating_sub(self.site.pages.dialogs.store().now()) + 30_000) / 60_000;
         let left = match minutes {

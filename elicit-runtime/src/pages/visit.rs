@@ -12,14 +12,19 @@ use super::text::{Legend, Text};
 use super::view::{Body, Prompt, Tab};
 use crate::dialog::Dialogs;
 use crate::dialog::records::{GO_AHEAD, MESSAGE, PLEASE_FILL_IN};
+use crate::dialog::teams::Terms;
+use crate::dialog::teams::deciding::Part;
 use crate::form::Form;
+use crate::protocol::link::origin;
 use crate::staging::{Content, Kind, Principal};
 
 pub(super) struct Visit<'a> {
     pub tab: &'a Tab<'a>,
     pub dialogs: &'a Dialogs,
     pub record: &'a str,
+    /// Whose record it has to be: the visitor's, unless they are one of its approvers.
     pub principal: Principal,
+    pub part: Part<'a>,
 }
 
 impl<'a> Visit<'a> {
@@ -31,7 +36,9 @@ impl<'a> Visit<'a> {
         if let Some(words) = language.and_then(|language| pages.dialogs.languages().find(&language)) {
             tab.visitor.words = words.clone();
         }
-        Ok(Self { tab, dialogs: &pages.dialogs, record, principal })
+        let part = pages.dialogs.part(record, principal).await?;
+        tab.role = part.is_approver().then_some("approver").or(part.is_requester().then_some("requester"));
+        Ok(Self { tab, dialogs: &pages.dialogs, record, principal: part.owner.clone(), part })
     }
 
     /// What there is to decide, or else where the request stands.
@@ -41,15 +48,23 @@ impl<'a> Visit<'a> {
 
     pub(super) async fn show(&self, late: bool) -> Result<Response, Notice> {
         match self.open().await {
-            Ok(content) if content.kind == Kind::Page => {
-                self.form(&content, self.draft().await?.as_ref(), StatusCode::OK)
-            }
+            Ok(content) if content.kind == Kind::Page => match &self.part.terms {
+                Some(Terms::Visit { address, .. }) => self.third_party(&content, address),
+                _ => self.form(&content, self.draft().await?.as_ref(), StatusCode::OK),
+            },
             Ok(content) => self.approval(&content).await,
             Err(notice) => {
-                let token = (notice == Notice::Waiting).then(|| self.token()).transpose()?;
+                let may_take_back = notice == Notice::Waiting && self.part.may_take_back().await?;
+                let token = may_take_back.then(|| self.token()).transpose()?;
                 Ok(self.tab.standing(notice, token, late && (notice.is_approved() || notice.is_refused())))
             }
         }
+    }
+
+    fn third_party(&self, content: &Content, address: &str) -> Result<Response, Notice> {
+        let origin = origin(address).ok_or(Notice::Unavailable)?;
+        let body = Body::ThirdParty { address, host: origin.rsplit('/').next().unwrap_or_default() };
+        self.prompt(content, body, Legend::new(), StatusCode::OK)
     }
 
     async fn approval(&self, content: &Content) -> Result<Response, Notice> {
@@ -60,8 +75,18 @@ impl<'a> Visit<'a> {
             details(content.fields.as_json(), &self.tab.visitor.words, &mut legend)
                 .map_err(|_| Notice::Unavailable)?
         };
+        let (requester, allowance) = match &self.part.terms {
+            _ if self.part.is_requester() => {
+                return self.prompt(content, Body::Referred(details), legend, StatusCode::OK);
+            }
+            Some(Terms::Referral { requester, .. }) => {
+                (requester.name.as_ref().map(|name| Text::new(name, &mut legend)), None)
+            }
+            Some(Terms::Allowance { lasts_ms }) => (None, Some(self.tab.span(*lasts_ms))),
+            _ => (None, None),
+        };
         let repeat = self.repeat(content).await?;
-        self.prompt(content, Body::Approval { details, repeat }, legend, StatusCode::OK)
+        self.prompt(content, Body::Approval { details, repeat, requester, allowance }, legend, StatusCode::OK)
     }
 
     pub(super) fn form(
@@ -96,21 +121,8 @@ impl<'a> Visit<'a> {
             .page(status, &Prompt { tab: self.tab, action, message, legend, token: self.token()?, body }))
     }
 
-    /// The empty text, sealed for this record and this person. So any instance can check it.
     fn token(&self) -> Result<String, Notice> {
-        self.dialogs
-            .key_ring()
-            .and_then(|keys| keys.seal(&self.token_context(), b""))
-            .map_err(|_| Notice::Unavailable)
-    }
-
-    pub(super) fn check_token(&self, token: &str) -> Result<(), Notice> {
-        let opened = self.dialogs.key_ring().and_then(|keys| keys.open(&self.token_context(), token));
-        opened.map(drop).map_err(|_| Notice::Forged)
-    }
-
-    fn token_context(&self) -> Vec<u8> {
-        [b"elicit page token v1", self.record.as_bytes(), self.principal.digest().as_bytes()].concat()
+        self.tab.token(&self.part.person)
     }
 }
 

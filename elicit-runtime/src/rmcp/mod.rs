@@ -5,6 +5,7 @@
 mod client;
 mod errors;
 mod forward;
+mod guard;
 mod request;
 mod response;
 mod schema;

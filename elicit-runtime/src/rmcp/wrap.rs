@@ -96,7 +96,7 @@ impl<S: ServerHandler> Wrapped<S> {
 }
 
 /// The context that a handler gets.
-fn offered(mut context: Context, offer: Offer) -> Context {
+pub(super) fn offered(mut context: Context, offer: Offer) -> Context {
     context.ct = offer.cancelled();
     context.extensions.insert(offer);
     context
@@ -113,6 +113,9 @@ impl<S: ServerHandler> ServerHandler for Wrapped<S> {
         let retry = (&mut request.request_state, &mut request.input_responses);
         let serving = self.serving("tools/call", &request.name, request.arguments.as_ref(), retry, &context);
         let server = Arc::clone(&self.server);
+        if self.dialogs.is_guarded() {
+            return Box::pin(super::guard::call_tool(server, serving, request, context)).await;
+        }
         let handler = |offer| async move {
             server.call_tool(request, offered(context, offer)).await.or_else(as_tool_result)
         };

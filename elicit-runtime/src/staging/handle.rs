@@ -72,6 +72,12 @@ impl Staging {
         Ok(Self { owner: Arc::clone(&self.owner), ttl: check_ttl(ttl)? })
     }
 
+    /// Like [`with_ttl`](Self::with_ttl), for a time that a layer above has checked.
+    #[cfg(feature = "dialog")]
+    pub(crate) fn lasting(&self, ttl: Duration) -> Self {
+        Self { owner: Arc::clone(&self.owner), ttl }
+    }
+
     /// How long a record waits for a decision, and an approval to be redeemed.
     pub fn ttl(&self) -> Duration {
         self.ttl

@@ -22,6 +22,13 @@ impl Staging {
         self.log_refusal("list_notes", None, found.map_err(Error::from))
     }
 
+    /// Those of the records that notes have led to which are no longer pending.
+    pub(crate) async fn settled(&self, keys: &[Digest]) -> Result<Vec<Digest>, Error> {
+        let shared = self.shared();
+        let found = shared.bounded(shared.store.settled(shared.scope(), keys)).await;
+        self.log_refusal("settled", None, found.map_err(Error::from))
+    }
+
     /// Writes the next version of a note. False if another write came first.
     pub(crate) async fn write_note(&self, key: Digest, mut note: Note) -> Result<bool, Error> {
         note.expires_at_ms = storable(note.expires_at_ms);

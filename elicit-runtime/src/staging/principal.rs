@@ -1,12 +1,14 @@
 //! Who a record is for.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use super::{Error, store::Digest};
 
-/// An authenticated person. It keeps only a digest of what it was made from.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Principal(Digest);
+/// An authenticated person. It keeps only a digest of what it was made from, and a name if it is given one.
+#[derive(Clone, Eq)]
+pub struct Principal(Digest, Option<Arc<str>>);
 
 impl Principal {
     /// The `subject` that `issuer` vouches for, within `tenant`.
@@ -31,11 +33,40 @@ impl Principal {
 
     fn from_parts(parts: [&str; 3]) -> Self {
         let parts = parts.map(str::as_bytes);
-        Self(Digest::of_parts("elicit principal v1", &parts))
+        Self(Digest::of_parts("elicit principal v1", &parts), None)
+    }
+
+    /// Adds what other people know this person by, for an approver's page and for your audit trail.
+    /// It has no part in who they are: `==` ignores it.
+    #[must_use]
+    pub fn named(self, name: impl AsRef<str>) -> Self {
+        Self(self.0, Some(name.as_ref()).filter(|name| !name.trim().is_empty()).map(Arc::from))
+    }
+
+    /// What [`named`](Self::named) was given, unless that was blank.
+    pub fn name(&self) -> Option<&str> {
+        self.1.as_deref()
+    }
+
+    #[cfg(feature = "dialog")]
+    pub(crate) fn stored(digest: Digest, name: Option<&str>) -> Self {
+        Self(digest, name.map(Arc::from))
     }
 
     pub(crate) fn digest(&self) -> &Digest {
         &self.0
+    }
+}
+
+impl PartialEq for Principal {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl Hash for Principal {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
     }
 }
 

@@ -11,6 +11,8 @@ use super::rehearsal::Rehearsal;
 use super::session::Session;
 use super::way::{ClientKind, Way};
 use crate::dialog::Dialogs;
+use crate::dialog::teams::Terms;
+use crate::dialog::teams::deciding::Part;
 use crate::protocol::Revision;
 use crate::rmcp::CALL_AGAIN;
 use crate::staging::{Kind, Principal};
@@ -36,7 +38,8 @@ pub struct Client<S> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Transcript {
-    /// Each question's key and `params`, in the order sent. An approval also has the `fields` that its page shows.
+    /// Each question's key and `params`, in the order sent. An approval also has the `fields` that its page shows,
+    /// and a visit the `address` that its page leads to.
     pub questions: Vec<(String, Value)>,
     /// How often the model called: once, and once more each time that it was told to.
     pub calls: usize,
@@ -132,6 +135,26 @@ impl<S: ServerHandler> Client<S> {
     /// Opens a link, and fills its page form in with this content.
     pub fn submit(self, key: &str, content: Value) -> Self {
         self.reply(key, Choice::Submit(content))
+    }
+
+    /// Opens a guard's link, approves, and allows the tool for as long as the page offers.
+    pub fn allow(self, key: &str) -> Self {
+        self.reply(key, Choice::Allow)
+    }
+
+    /// Has somebody else approve, for [`Ask::approve_by`](crate::Ask::approve_by).
+    pub fn approve_as(self, key: &str, approver: Principal) -> Self {
+        self.reply(key, Choice::As(approver, Box::new(Choice::Approve)))
+    }
+
+    /// Has somebody else deny, with a reason that may be empty.
+    pub fn deny_as(self, key: &str, approver: Principal, reason: &str) -> Self {
+        self.reply(key, Choice::As(approver, Box::new(Choice::Deny(reason.to_owned()))))
+    }
+
+    /// Goes through a [visit](crate::Ask::visit), which the host's callback finishes with this outcome.
+    pub fn finish_visit(self, key: &str, outcome: Value) -> Self {
+        self.submit(key, outcome)
     }
 
     fn reply(mut self, key: &str, choice: Choice) -> Self {
@@ -247,6 +270,11 @@ impl<S: ServerHandler> Client<S> {
         }
         if shown.kind == Kind::Approval {
             question["fields"] = shown.fields.parse().unwrap_or_default();
+        }
+        if let Ok(Part { terms: Some(Terms::Visit { address, .. }), .. }) =
+            visitor.0.part(record, visitor.1.clone()).await
+        {
+            question["address"] = address.into();
         }
         match self.script.next(key, question) {
             refusal @ (Choice::Decline | Choice::Cancel) if question.get("mode").is_some() => {

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, VecDeque};
 use serde_json::{Value, json};
 
 use crate::dialog::Dialogs;
+use crate::dialog::teams::Terms;
+use crate::dialog::teams::deciding::Act;
 use crate::staging::{Kind, Principal};
 
 pub(super) enum Choice {
@@ -12,6 +14,9 @@ pub(super) enum Choice {
     Decline,
     Cancel,
     Approve,
+    Allow,
+    /// Somebody else does this.
+    As(Principal, Box<Self>),
     Deny(String),
     Submit(Value),
 }
@@ -69,19 +74,28 @@ impl Choice {
     }
 
     /// Decides on a record's page.
-    pub(super) async fn on_a_page(self, record: &str, kind: Kind, (dialogs, person): &(Dialogs, Principal)) {
-        let decided = match (self, kind) {
-            (Self::Accept(content) | Self::Submit(content), Kind::Page) => {
-                dialogs.submit(record, person, &content.to_string()).await
+    pub(super) async fn on_a_page(self, record: &str, kind: Kind, (dialogs, caller): &(Dialogs, Principal)) {
+        let (person, choice) = match self {
+            Self::As(person, choice) => (person, *choice),
+            choice => (caller.clone(), choice),
+        };
+        let part = dialogs.part(record, person).await.expect("the person can open the page");
+        let decided = match (choice, kind) {
+            (Self::Accept(content), Kind::Page) | (Self::Submit(content), _) => {
+                part.decide(Act::Submit(&content.to_string())).await
             }
-            (Self::Accept(content), _) if content["confirm"] == "yes" => {
-                dialogs.store().approve(record, person).await
+            (Self::Accept(content), _) if content["confirm"] == "yes" => part.decide(Act::Approve).await,
+            (Self::Approve, _) => part.decide(Act::Approve).await,
+            (Self::Allow, _) => {
+                assert!(
+                    matches!(part.terms, Some(Terms::Allowance { .. })),
+                    "the page does not offer to allow the tool"
+                );
+                part.decide(Act::Allow).await
             }
-            (Self::Submit(content), _) => dialogs.submit(record, person, &content.to_string()).await,
-            (Self::Approve, _) => dialogs.store().approve(record, person).await,
-            (Self::Deny(reason), _) => dialogs.deny(record, person, &reason).await,
-            (Self::Accept(_) | Self::Decline, _) => dialogs.deny(record, person, "").await,
-            (Self::Cancel, _) => dialogs.store().withdraw(record, person).await,
+            (Self::Deny(reason), _) => part.decide(Act::Deny(&reason)).await,
+            (Self::Accept(_) | Self::Decline | Self::As(..), _) => part.decide(Act::Deny("")).await,
+            (Self::Cancel, _) => part.take_back().await,
         };
         decided.expect("the person can decide on the page");
     }

@@ -11,8 +11,9 @@ use crate::dialog::digest::Hasher;
 use crate::dialog::journal::{Answer, Link, Standing, Stop};
 use crate::dialog::question::message::visible;
 use crate::dialog::settings::Pages;
+use crate::dialog::teams::COLLECTED_WITHIN;
 use crate::protocol::{Request, Revision};
-use crate::staging::{self, Kind, Principal};
+use crate::staging::{self, Kind, Principal, millis};
 
 const CLIENT_FAILED: &str = "The client failed to put the question to the person, so the call was stopped.";
 const CONNECTION_LOST: &str = "The connection to the client was lost, so the call was stopped.";
@@ -50,10 +51,18 @@ impl<'a> Delivery<'a> {
 
     async fn stage(self, key: &str) {
         let (prompt, deadline_ms) = {
-            let state = self.run.state();
-            (state.prompt(key).cloned(), state.journal.deadline_ms)
+            let mut state = self.run.state();
+            let prompt = state.prompt(key).cloned();
+            // The time that others take is not the dialog's.
+            if let Some(within) = prompt.as_ref().and_then(Prompt::for_others) {
+                state.journal.deadline_ms =
+                    state.journal.deadline_ms.saturating_add(millis(within + COLLECTED_WITHIN));
+            }
+            (prompt, state.journal.deadline_ms)
         };
-        let (Some(Prompt::Page { kind, action, fields }), Some(principal)) = (prompt, &self.run.principal)
+        let referred = prompt.as_ref().and_then(Prompt::for_others);
+        let (Some(Prompt::Page { kind, action, fields, rider }), Some(principal)) =
+            (prompt, &self.run.principal)
         else {
             return self.stop(key, Stop::Cancelled);
         };
@@ -61,10 +70,19 @@ impl<'a> Delivery<'a> {
         let store = self.run.dialogs.store();
         let left = Duration::from_millis(deadline_ms.saturating_sub(store.now()));
         let Ok(store) = store.with_ttl(store.ttl().min(left)) else { return self.stop(key, Stop::TimedOut) };
+        let store = referred.map_or_else(|| store.clone(), |within| store.lasting(within));
         // A dialog with answers to lose waits an outage out. Any other fails while its caller still listens.
         let has_answers = self.arrival != Arrival::First || self.run.state().journal.reads > 0;
-        let give_up = || !has_answers && self.line.opened.elapsed() >= Duration::from_secs(1);
+        let give_up = || {
+            !has_answers && self.line.opened.elapsed() >= Duration::from_secs(1)
+                || referred.is_some() && self.line.hold_is_over()
+        };
         let staged = persist(|| store.stage_as(kind, principal, &action, fields.clone()), give_up).await;
+        if let Ok(staged) = &staged
+            && let Err(stop) = self.prepare((staged, &action, principal), rider.as_deref(), give_up).await
+        {
+            return self.stop(key, stop);
+        }
         let language = self.run.state().journal.language.clone();
         if let (Ok(staged), Some(language)) = (&staged, language) {
             // Without this note, the page follows the browser.
@@ -76,6 +94,7 @@ impl<'a> Delivery<'a> {
                     record: staged.id.to_string(),
                     action,
                     holds_answer: kind == Kind::Page,
+                    is_for_others: referred.is_some(),
                     standing: Standing::Unsent,
                     requests: 0,
                     checked: true,
@@ -170,6 +189,7 @@ impl<'a> Delivery<'a> {
             Err(staging::Error::Expired | staging::Error::NotFound) => Answer::Stopped(Stop::Expired),
             Err(_) => Answer::Stopped(Stop::StoreFault),
         };
+        let answer = self.run.signed(key, link, answer).await;
         self.complete(key, link).await;
         self.run.write(|journal| journal.record(key, answer));
         true

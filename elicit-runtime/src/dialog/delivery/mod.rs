@@ -10,9 +10,11 @@
 mod errands;
 mod line;
 mod pause;
+mod riders;
 
 use std::future::poll_fn;
 use std::task::Poll;
+use std::time::Duration;
 
 pub(super) use errands::OVER_QUOTA;
 use futures_util::future::BoxFuture;
@@ -20,10 +22,11 @@ pub(crate) use line::{Line, Reach};
 pub(crate) use pause::Pause;
 use tokio::time::{Instant, sleep_until};
 
-use super::journal::{Answer, Attempt, Link, Standing, Stop};
+use super::journal::{Answer, Attempt, Evidence, Link, Standing, Stop};
 use super::question::ATTEMPTS;
 use super::run::{Run, State};
 use super::settings::{Dialogs, Pages};
+use super::teams::Rider;
 use crate::protocol::Request;
 use crate::staging::{Fields, Kind};
 
@@ -31,7 +34,33 @@ use crate::staging::{Fields, Kind};
 #[derive(Clone)]
 pub(crate) enum Prompt {
     Form(Request<()>),
-    Page { kind: Kind, action: String, fields: Fields },
+    Page { kind: Kind, action: String, fields: Fields, rider: Option<Box<Rider>> },
+}
+
+impl Prompt {
+    pub(crate) fn with(mut self, added: Option<Rider>) -> Self {
+        if let Self::Page { rider, .. } = &mut self {
+            *rider = added.map(Box::new);
+        }
+        self
+    }
+
+    /// How long somebody other than the caller has to decide, if the question is for them.
+    fn for_others(&self) -> Option<Duration> {
+        let Self::Page { rider, .. } = self else { return None };
+        Some(rider.as_ref()?.referred.as_ref()?.0)
+    }
+
+    /// What the person sees. A form's fields are left out, since a suggested value may be a secret.
+    pub(crate) fn evidence(&self) -> Evidence {
+        let (message, fields) = match self {
+            Self::Form(request) => (request.message(), None),
+            Self::Page { kind, action, fields, .. } => {
+                (&**action, (*kind == Kind::Approval).then(|| fields.as_json().to_owned()))
+            }
+        };
+        Evidence { message: message.to_owned(), fields, signature: None }
+    }
 }
 
 /// Pages that the person's own browser is opened on.
@@ -170,6 +199,7 @@ impl Delivery<'_> {
             _ if !link.checked => Way::Errand(Errand::Check),
             Standing::Doubted(_) => Way::Errand(Errand::Check),
             Standing::Consented | Standing::Shown => Way::Hold,
+            Standing::Unsent if link.is_for_others => Way::Result,
             Standing::Unsent if matches!(self.run.dialogs.0.pages, Some(Pages::Local(_))) => Way::Hold,
             Standing::Unsent if !reach.capabilities.url || link.requests >= ATTEMPTS => Way::Result,
             Standing::Unsent if reach.has_rounds() => Way::Round,

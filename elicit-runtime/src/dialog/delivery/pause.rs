@@ -34,7 +34,10 @@ impl Delivery<'_> {
             .any(|(key, _, way)| *way == Way::Errand(Errand::Request) && state.journal.link(key).is_none());
         let is_preparing = any(Way::Errand(Errand::Stage)) || any(Way::Errand(Errand::Check));
         let has_news = (any(Way::Round) || any(Way::Result)) && !is_preparing;
-        if asks_a_form || !has_news && !self.line.hold_is_over() {
+        // Its link may be on its way to them, and would be sent again if this call ended first.
+        let refers = |key| state.prompt(key).and_then(Prompt::for_others).is_some();
+        let is_referring = ways.iter().any(|(key, _, way)| *way == Way::Errand(Errand::Stage) && refers(key));
+        if asks_a_form || is_referring || !has_news && !self.line.hold_is_over() {
             return None;
         }
 
@@ -96,7 +99,7 @@ impl Delivery<'_> {
     }
 
     fn call_again(self, state: &mut State, ways: &[(String, usize, Way)]) -> CallAgain {
-        let (mut links, mut list) = (Vec::new(), String::new());
+        let (mut links, mut list, mut only_others) = (Vec::new(), String::new(), true);
         for (key, ..) in ways {
             let Some(link) =
                 state.journal.link(key).filter(|link| !matches!(link.standing, Standing::Doubted(_)))
@@ -105,11 +108,15 @@ impl Delivery<'_> {
             };
             let Some(url) = self.url(link) else { continue };
             link.standing = Standing::Shown;
+            only_others &= link.is_for_others;
             _ = write!(list, "\n\n{:?}\n{url}", visible(&link.action));
             links.push((key.clone(), url));
         }
         let what = match self.run.dialogs.0.pages {
             _ if links.is_empty() => "it has more to ask the person. Call the tool again now",
+            _ if only_others => {
+                "it waits for somebody else's approval, who has been asked and may take days. Tell the person so, and that they can follow the request or take it back at the link below. Do not open it yourself. When they ask you to, call the tool again"
+            }
             Some(Pages::Local(_)) => {
                 "it waits for the person's answer on a page that their browser was told to open. Tell them so, and that the link below brings the page back if they cannot find it. Do not open it yourself. Then call the tool again"
             }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::Evidence;
 use crate::dialog::digest::Digest;
 use crate::dialog::refill::Filled;
 
@@ -41,6 +42,9 @@ pub(crate) struct Entry {
     pub after: u32,
     /// The same, when it first stopped waiting for the answer.
     pub abandoned_after: Option<u32>,
+    /// Kept for the open attempt, if the dialog is audited.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
     /// How many of `answers` this run has read, once it has come to the entry.
     #[serde(skip)]
     pub cursor: Option<usize>,
@@ -67,6 +71,9 @@ pub(crate) struct Link {
     pub record: String,
     pub action: String,
     pub holds_answer: bool,
+    /// Somebody other than the caller decides.
+    #[serde(default)]
+    pub is_for_others: bool,
     pub standing: Standing,
     /// How often the client has been asked to open it.
     pub requests: u8,
@@ -158,6 +165,7 @@ impl Entry {
             changes: 0,
             after,
             abandoned_after: None,
+            evidence: None,
             cursor: None,
         }
     }

@@ -3,12 +3,14 @@
 //! It does no I/O and reads no clock. What it wants done in the store, it leaves as a [`Chore`]. In JSON, it is
 //! part of a stored format.
 
+mod decisions;
 mod entry;
 #[cfg(test)]
 mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
+pub(crate) use decisions::{Decided, Evidence};
 pub(crate) use entry::{Answer, Attempt, Entry, Kind, Link, Recorded, Standing, Stop, Subject};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -35,6 +37,13 @@ pub(crate) struct Journal {
     pub redeemed: Vec<String>,
     /// Why the person denied, if they said.
     pub reason: Option<String>,
+    /// How many decisions there have been, and those that the host has yet to hear of.
+    #[serde(default)]
+    pub decisions: u32,
+    #[serde(default)]
+    pub unaudited: VecDeque<Decided>,
+    #[serde(skip)]
+    pub is_audited: bool,
     /// Once set, this ends every question at once.
     #[serde(skip)]
     pub closed: Option<Stop>,
@@ -117,7 +126,7 @@ impl Journal {
             entry.open.get_or_insert(Attempt { expires_ms, sent_as: None, link: None });
         }
         if let Some(stop) = self.closed.clone() {
-            self.record(key, Answer::Stopped(stop));
+            self.end_attempt(key, Answer::Stopped(stop));
         }
     }
 
@@ -252,7 +261,12 @@ impl Journal {
     }
 
     /// Ends a question's open attempt. Without one, the answer is too late and is ignored.
-    pub(crate) fn record(&mut self, key: &str, mut answer: Answer) {
+    pub(crate) fn record(&mut self, key: &str, answer: Answer) {
+        self.note_decision(key, &answer);
+        self.end_attempt(key, answer);
+    }
+
+    fn end_attempt(&mut self, key: &str, mut answer: Answer) {
         let Some(entry) = self.entries.get_mut(key) else { return };
         let Some(attempt) = &mut entry.open else { return };
         match (entry.subject.kind, &answer) {
@@ -316,7 +330,7 @@ impl Journal {
     /// Stops every question, also those still to come.
     pub(crate) fn close(&mut self, stop: Stop) {
         for key in self.open_keys() {
-            self.record(&key, Answer::Stopped(stop.clone()));
+            self.end_attempt(&key, Answer::Stopped(stop.clone()));
         }
         self.closed.get_or_insert(stop);
     }

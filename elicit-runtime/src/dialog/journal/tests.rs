@@ -25,6 +25,7 @@ fn ask(journal: &mut Journal, key: &str, kind: Kind) {
         record: key.to_owned(),
         action: "Pay".to_owned(),
         holds_answer: true,
+        is_for_others: false,
         standing: Standing::Unsent,
         requests: 1,
         checked: true,

@@ -25,6 +25,7 @@ use tokio::time::Instant;
 
 use super::adapter::{Call, Offer, Outcome, Output};
 use super::ask::Ask;
+use super::audit::Origin;
 use super::delivery::{Arrival, Delivery, Line, Pause, Reach};
 use super::digest::{Digest, Hasher};
 use super::halt::Halt;
@@ -60,18 +61,21 @@ type Reply<T> = Result<Outcome<T>, WireError>;
 /// One call, ready to run its handler.
 #[must_use]
 pub struct Serving {
-    dialogs: Dialogs,
-    principal: Option<Principal>,
+    pub(super) dialogs: Dialogs,
+    pub(super) principal: Option<Principal>,
     /// What a dialog is bound to: the caller, the method, the target and the arguments.
-    binding: Digest,
+    pub(super) binding: Digest,
     /// The same, as format version 1 has it.
     call: Digest,
     /// The server, the method and the target.
     tool: Digest,
     language: Option<String>,
     weight: usize,
-    depth: u8,
-    callers: Result<Digest, WireError>,
+    pub(super) depth: u8,
+    pub(super) callers: Result<Digest, WireError>,
+    pub(super) origin: Option<Arc<Origin>>,
+    /// A guard is going to ask, whatever the tool's other calls have done.
+    pub(super) will_ask: bool,
     /// Why this call cannot ask, if it cannot. That troubles only a handler that would.
     refusal: Option<WireError>,
     state: Option<String>,
@@ -136,6 +140,11 @@ impl Dialogs {
                 Digest::default()
             },
             language,
+            origin: self.is_watched().then(|| {
+                let oauth_client = known.and_then(|identity| identity.oauth_client.clone());
+                Arc::new(Origin { target: call.target.to_owned(), oauth_client })
+            }),
+            will_ask: false,
             weight,
             depth,
             refusal: callers.clone().err().or(call.state.as_ref().map(|_| BAD_STATE)),
@@ -183,6 +192,7 @@ impl Serving {
         let run = Run::new(self.dialogs.clone(), self.principal.clone(), journal, self.language.clone());
         {
             let mut state = run.state();
+            state.origin.clone_from(&self.origin);
             (state.weight, state.stray_responses) = (self.weight, self.stray_responses);
         }
         self.attach(&run, resumes);

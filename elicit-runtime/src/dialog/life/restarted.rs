@@ -205,7 +205,7 @@ impl Serving {
     /// Saves what a run has come to.
     async fn finish<T: Output>(
         &self,
-        run: &Run,
+        run: &Arc<Run>,
         entered: Entered,
         ended: Result<Ending<T>, Pause>,
     ) -> Reply<T> {

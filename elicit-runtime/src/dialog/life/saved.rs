@@ -13,8 +13,9 @@ use super::turns::Turns;
 use crate::dialog::chores::persist;
 use crate::dialog::delivery::{Arrival, OVER_QUOTA};
 use crate::dialog::digest::{Digest, Hasher};
-use crate::dialog::journal::Journal;
+use crate::dialog::journal::{Journal, Link};
 use crate::dialog::settings::Dialogs;
+use crate::dialog::teams::COLLECTED_WITHIN;
 use crate::protocol::WireError;
 use crate::seal;
 use crate::staging::store::Note;
@@ -139,10 +140,11 @@ impl Serving {
             Resting(&'a Resting),
         }
         // A link may be approved at its last second, and then lives for another TTL.
-        let ttl = millis(self.dialogs.store().ttl());
+        let ttl = self.dialogs.store().ttl();
+        let renewal = |link: &Link| millis(if link.is_for_others { COLLECTED_WITHIN } else { ttl });
         let waits_until_ms = resting.journal.as_ref().and_then(|journal| {
             let ends = journal.unanswered().map(|(_, attempt)| {
-                attempt.expires_ms.saturating_add(attempt.link.as_ref().map_or(0, |_| ttl))
+                attempt.expires_ms.saturating_add(attempt.link.as_ref().map_or(0, renewal))
             });
             ends.max().map(|end| end.min(journal.deadline_ms))
         });

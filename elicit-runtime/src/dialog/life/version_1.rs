@@ -142,6 +142,7 @@ impl Serving {
                                 record: link.record,
                                 action: content.map(|content| content.action).unwrap_or_default(),
                                 holds_answer: link.holds_answer,
+                                is_for_others: false,
                                 standing: if is_due || !link.awaited {
                                     journal::Standing::Unsent
                                 } else {

@@ -4,6 +4,7 @@ use std::io;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use zeroize::Zeroizing;
 
 use super::ATTEMPTS;
 use crate::dialog::ask::Ask;
@@ -13,20 +14,45 @@ use crate::dialog::halt::Halt;
 use crate::dialog::journal::{Answer, Kind};
 use crate::dialog::run::Run;
 use crate::dialog::settings::Pages;
+use crate::dialog::teams::Rider;
 use crate::form::{Form, Invalid, PageForm};
 use crate::staging::{self, Fields, FieldsError, MAX_ACTION_BYTES, Principal};
 
 impl Ask {
+    /// Also gives the id of the record that was approved.
     pub(in crate::dialog) async fn ask_approval<T: Serialize + DeserializeOwned>(
         &self,
         key: &str,
         action: &str,
         wanted: T,
-    ) -> Result<T, Halt> {
+        rider: Option<Rider>,
+    ) -> Result<(T, String), Halt> {
         let fields = shown_fields(wanted, self.run.dialogs.store().limits().fields_bytes)?;
-        let question = self.begin(key, Kind::Link, || Ok(digest::of_approval(action, &fields)))?;
-        match question.attempt(|_| self.run.page(staging::Kind::Approval, action, fields.clone())).await? {
-            Answer::Approved { .. } => Ok(fields.parse()?),
+        let is_for_others = rider.as_ref().is_some_and(|rider| rider.referred.is_some());
+        let digest = || {
+            let own = digest::of_approval(action, &fields);
+            // The caller's own "yes" must never stand for somebody else's.
+            Ok(if is_for_others { Hasher::new("elicit referral v1").bytes(own).finish() } else { own })
+        };
+        let question = self.begin(key, Kind::Link, digest)?;
+        let prompt = |_| Ok(self.run.page(staging::Kind::Approval, action, fields.clone())?.with(rider));
+        match question.attempt(prompt).await? {
+            Answer::Approved { record, .. } => Ok((fields.parse()?, record)),
+            _ => Err(Halt::Cancelled),
+        }
+    }
+
+    /// Gives the text that the host's own code has submitted for a page.
+    pub(in crate::dialog) async fn ask_elsewhere(
+        &self,
+        key: &str,
+        digest: impl FnOnce() -> digest::Digest,
+        prompt: impl FnOnce() -> Result<Prompt, Halt>,
+    ) -> Result<Zeroizing<Vec<u8>>, Halt> {
+        match self.begin(key, Kind::Link, || Ok(digest()))?.attempt(|_| prompt()).await? {
+            Answer::Approved { record, sealed } => {
+                Ok(self.run.dialogs.open_answer(&record, &sealed.ok_or(Halt::Expired)?)?)
+            }
             _ => Err(Halt::Cancelled),
         }
     }
@@ -80,14 +106,19 @@ impl Run {
         )
     }
 
-    pub(super) fn page(&self, kind: staging::Kind, action: &str, fields: Fields) -> Result<Prompt, Halt> {
+    pub(in crate::dialog) fn page(
+        &self,
+        kind: staging::Kind,
+        action: &str,
+        fields: Fields,
+    ) -> Result<Prompt, Halt> {
         if let Some(why) = self.lacks_pages() {
             return Err(Halt::misuse(why));
         }
         if !(1..=MAX_ACTION_BYTES).contains(&action.len()) {
             return Err(staging::Error::InvalidAction.into());
         }
-        Ok(Prompt::Page { kind, action: action.to_owned(), fields })
+        Ok(Prompt::Page { kind, action: action.to_owned(), fields, rider: None })
     }
 
     /// The page has checked the answer, but may have lacked the form's own code.
@@ -104,7 +135,7 @@ impl Run {
 
 /// The fields as a page shows them. Nobody is asked to approve what the handler would then read as something else.
 fn shown_fields<T: Serialize + DeserializeOwned>(wanted: T, limit: usize) -> Result<Fields, Halt> {
-    if serde_json::to_writer(Room(limit), &wanted).is_err_and(|error| error.is_io()) {
+    if !fits(&wanted, limit) {
         return Err(FieldsError::TooLarge { limit }.into());
     }
     let (fields, variant) = (Fields::new(&wanted)?, std::mem::discriminant(&wanted));
@@ -119,6 +150,11 @@ fn shown_fields<T: Serialize + DeserializeOwned>(wanted: T, limit: usize) -> Res
         ));
     }
     Ok(fields)
+}
+
+/// Whether a value's JSON has at most this many bytes. No more than that is looked at.
+pub(in crate::dialog) fn fits(value: &impl Serialize, limit: usize) -> bool {
+    !serde_json::to_writer(Room(limit), value).is_err_and(|error| error.is_io())
 }
 
 /// A writer that keeps nothing, and fails past this many bytes.

@@ -9,6 +9,9 @@ mod step;
 use std::future::poll_fn;
 use std::task::{Context, Poll};
 
+#[cfg(feature = "rmcp")]
+pub(super) use approval::fits;
+
 use super::ask::Ask;
 use super::delivery::{Prompt, Reach};
 use super::digest::Digest;
@@ -90,8 +93,14 @@ impl Question<'_> {
         if replays {
             self.enter(Phase::Queued);
         } else {
-            self.enter(Phase::Asking(prompt(reach)?));
-            self.run.state().journal.open(self.key, self.run.form_expiry());
+            let prompt = prompt(reach)?;
+            let evidence = self.run.dialogs.audits().then(|| prompt.evidence());
+            self.enter(Phase::Asking(prompt));
+            let journal = &mut self.run.state().journal;
+            journal.open(self.key, self.run.form_expiry());
+            if let Some((kept, evidence)) = journal.evidence(self.key).zip(evidence) {
+                *kept = evidence;
+            }
         }
         match self.released().await? {
             Some(Answer::Stopped(stop)) => Err(stop.into()),

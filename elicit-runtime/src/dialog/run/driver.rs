@@ -79,6 +79,7 @@ impl<T> Driver<T> {
             biased;
             ending = poll_fn(|context| self.poll(context)) => ending,
             never = run.keep_time() => match never {},
+            never = run.keep_auditing() => match never {},
         }
     }
 
@@ -175,8 +176,11 @@ impl State {
         wakers.collect()
     }
 
-    /// Lets the first in rank go on, and gives its waker.
+    /// Lets the first in rank go on, and gives its waker. None goes on before the host has heard every decision.
     fn release_next(&mut self) -> Option<Waker> {
+        if !self.journal.unaudited.is_empty() {
+            return None;
+        }
         let waiting = self
             .waiters
             .iter_mut()
@@ -193,6 +197,10 @@ impl State {
         let live = || self.waiters.iter().filter(|waiter| waiter.live);
         let asking = live().filter(|waiter| matches!(waiter.phase, Phase::Asking(_)));
         self.journal.awaited = asking.map(|waiter| waiter.key.clone()).collect();
+        if !self.journal.unaudited.is_empty() {
+            self.stalled = false;
+            return None;
+        }
         // A run is never dropped halfway through a step.
         self.stalled =
             !self.journal.awaited.is_empty() && !live().any(|waiter| matches!(waiter.phase, Phase::Stepping));

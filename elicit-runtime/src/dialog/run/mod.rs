@@ -11,6 +11,7 @@ pub(crate) use driver::{Driver, Ending};
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
+use super::audit::Origin;
 use super::budget::Seat;
 use super::delivery::{Line, Prompt, Reach};
 use super::journal::{Journal, Stop};
@@ -50,6 +51,10 @@ pub(crate) struct State {
     pub stray_responses: bool,
     pub asked: bool,
     pub unsought: Option<Arc<Unsought>>,
+    /// Set if the dialog is guarded or audited.
+    pub origin: Option<Arc<Origin>>,
+    /// A task is telling the host of the journal's decisions.
+    pub auditing: bool,
     /// The dialog's place in the budget, from its first question on.
     pub seat: Option<Seat>,
     /// A waiter has come or gone since the driver last looked at them.
@@ -85,11 +90,12 @@ impl Run {
         journal: Option<Journal>,
         language: Option<String>,
     ) -> Arc<Self> {
-        let journal = journal.unwrap_or_else(|| {
+        let mut journal = journal.unwrap_or_else(|| {
             let store = dialogs.store();
             let life = millis(dialogs.0.deadline.max(store.ttl()));
             Journal { deadline_ms: store.now().saturating_add(life), language, ..Journal::default() }
         });
+        journal.is_audited = dialogs.audits();
         Arc::new(Self {
             words: dialogs.languages().choose(journal.language.as_deref()).clone(),
             dialogs,

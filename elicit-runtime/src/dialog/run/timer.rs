@@ -39,8 +39,11 @@ impl Run {
     /// A link lasts as long as its record, which an approval at the last second extends.
     async fn expire(&self, key: &str) {
         let store = self.dialogs.store();
-        let record = self.state().journal.link(key).and_then(|link| RecordId::key_of(&link.record).ok());
-        let Some(record) = record else { return self.write(|journal| journal.expire(store.now())) };
+        let link = self.state().journal.link(key).cloned();
+        let Some((record, link)) = link.and_then(|link| Some((RecordId::key_of(&link.record).ok()?, link)))
+        else {
+            return self.write(|journal| journal.expire(store.now()));
+        };
         let (record, now_ms) = (store.read(record).await, store.now());
         let lasts_until_ms = match record.map(|record| (record.state, record.expires_at_ms)) {
             Ok((State::Denied, _)) => Err(Stop::Denied),
@@ -50,13 +53,17 @@ impl Run {
             Err(staging::Error::Unavailable(_)) => Ok(now_ms + ASK_AGAIN_MS),
             _ => Err(Stop::Expired),
         };
+        let lasts_until_ms = match lasts_until_ms {
+            Ok(until_ms) => Ok(until_ms),
+            Err(stop) => Err(self.signed(key, &link, Answer::Stopped(stop)).await),
+        };
         self.write(|journal| match lasts_until_ms {
             Ok(_) if now_ms >= journal.deadline_ms => journal.close(Stop::TimedOut),
             Ok(expires_ms) => {
                 let expires_ms = expires_ms.min(journal.deadline_ms);
                 journal.attempt(key).into_iter().for_each(|attempt| attempt.expires_ms = expires_ms);
             }
-            Err(stop) => journal.record(key, Answer::Stopped(stop)),
+            Err(answer) => journal.record(key, answer),
         });
     }
 }
