@@ -36,11 +36,16 @@ export function launcher(t: Scope): Launcher {
 }
 
 /** Approves on the page at `address`, as a browser with this cookie that knows the page under `origin`. */
-export async function approve(address: URL, cookie: string, origin = address.origin): Promise<void> {
+export async function approve(
+  address: URL,
+  cookie: string,
+  origin = address.origin,
+  decision = "approve",
+): Promise<void> {
   const page = await (await fetch(address, { headers: { cookie } })).text();
   const token = /name="token" value="([^"]+)"/.exec(page)?.[1];
   assert.ok(token, page);
-  const body = new URLSearchParams({ token, decision: "approve" });
+  const body = new URLSearchParams({ token, decision });
   const sent = await fetch(address, {
     method: "POST",
     headers: { cookie, origin },

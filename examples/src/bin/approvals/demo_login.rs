@@ -9,10 +9,10 @@ use axum::{Form, Router};
 use elicit_runtime::staging::Principal;
 use serde::Deserialize;
 
-fn principal(user: &str) -> Option<Principal> {
+pub(crate) fn principal(user: &str) -> Option<Principal> {
     user.chars()
         .all(|letter| letter.is_ascii_alphanumeric())
-        .then(|| Principal::new("demo-login", "", user).ok())?
+        .then(|| Some(Principal::new("demo-login", "", user).ok()?.named(user)))?
 }
 
 /// Who calls over MCP. A real server verifies the token, and uses its issuer and subject.

@@ -1,21 +1,26 @@
 //! An MCP server over HTTP, with its approval pages, on loopback.
 
 mod bank;
+mod database;
 mod demo_login;
+mod provider;
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 
+use anyhow::Context;
 use axum::Router;
+use axum::routing::get;
 use clap::Parser;
 use elicit_runtime::Dialogs;
 use elicit_runtime::pages::Pages;
-use elicit_runtime::staging::{Builder, PostgresStore, SqliteStore, Staging};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
-use sqlx::{PgPool, SqlitePool};
 use tracing_subscriber::filter::LevelFilter;
+
+use crate::database::Database;
+use crate::provider::Provider;
 
 /// Serves MCP at /mcp and the pages at /approve, with a demo login.
 #[derive(Parser)]
@@ -40,6 +45,15 @@ struct Args {
     /// How many seconds a link lasts
     #[arg(long, default_value_t = 600)]
     ttl: u64,
+    /// Who may approve a large refund
+    #[arg(long, value_name = "USERS", value_delimiter = ',', default_value = "manager")]
+    managers: Vec<String>,
+    /// An OAuth provider with `/auth` and `/token`, which knows the public client `demo-bank` and our `/callback`
+    #[arg(long, value_name = "URL")]
+    provider: Option<String>,
+    /// Pretends that it is this many hours later, to try out long waits
+    #[arg(long, value_name = "HOURS", default_value_t = 0)]
+    hours_ahead: u32,
     /// How much to log, from `off` to `trace`
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log: LevelFilter,
@@ -53,15 +67,25 @@ async fn main() -> anyhow::Result<()> {
     let address = format!("http://{}", listener.local_addr()?);
     let pages_at = args.pages_at.unwrap_or_else(|| format!("{address}/approve"));
 
-    let staging = store(&args.database).await?.ttl(Duration::from_secs(args.ttl)).build()?;
-    let mut dialogs = Dialogs::authenticated(demo_login::caller).staging(staging).pages_at(&pages_at)?;
+    let (database, staging) = Database::open(&args.database).await?;
+    let staging =
+        staging.ttl(Duration::from_secs(args.ttl)).clock(move || now_ms(args.hours_ahead)).build()?;
+    let mut dialogs = Dialogs::authenticated(demo_login::caller)
+        .staging(staging)
+        .pages_at(&pages_at)?
+        .on_decision(move |decision| database.clone().audit(decision));
     if let Some(keys) = args.keys {
         dialogs = dialogs.keys(keys.parse()?);
     }
     let pages = Pages::new(&dialogs, "/login", |request| async move { demo_login::visitor(&request) })
         .name("Demo Bank");
 
-    let bank = dialogs.wrap(bank::Bank);
+    let managers = args.managers.iter().map(|user| demo_login::principal(user)).collect::<Option<_>>();
+    let provider = args.provider.map(|provider| Provider::new(&provider, format!("{address}/callback")));
+    let bank = dialogs.wrap(bank::Bank {
+        managers: managers.context("a manager's name has only letters and digits")?,
+        provider: provider.transpose()?,
+    });
     let mcp = StreamableHttpService::new(
         move || Ok(bank.clone()),
         Arc::<LocalSessionManager>::default(),
@@ -70,6 +94,7 @@ async fn main() -> anyhow::Result<()> {
     let app = Router::new()
         .nest_service("/mcp", dialogs.bind_sessions(mcp))
         .nest("/approve", pages.router()?)
+        .route("/callback", get(provider::callback).with_state(dialogs))
         .merge(demo_login::router(pages_at));
 
     println!("MCP at {address}/mcp");
@@ -77,10 +102,7 @@ async fn main() -> anyhow::Result<()> {
     Ok(axum::serve(listener, app).await?)
 }
 
-async fn store(url: &str) -> anyhow::Result<Builder> {
-    Ok(if url.starts_with("postgres") {
-        Staging::builder(PostgresStore::new(PgPool::connect(url).await?).await?)
-    } else {
-        Staging::builder(SqliteStore::new(SqlitePool::connect(url).await?).await?)
-    })
+fn now_ms(hours_ahead: u32) -> u64 {
+    let now = UNIX_EPOCH.elapsed().unwrap_or_default() + Duration::from_hours(hours_ahead.into());
+    now.as_millis().try_into().unwrap_or(u64::MAX)
 }
