@@ -86,10 +86,14 @@ fn no_data(variants: &[Member<'_, &Fields>], errors: &mut Errors) {
         .iter()
         .filter(|variant| !variant.is_skipped() && !variant.holds_own_text() && !variant.content.is_empty())
     {
-        errors.on(
-            variant.content,
-            "an option holds no data; make this a unit variant, and ask for the data in a field of its own",
-        );
+        let advice = match variant.content {
+            Fields::Unnamed(fields) if fields.unnamed.len() == 1 => {
+                "for a `String` that the person writes, mark the variant `#[elicit(own_text = \"Something else\")]`; \
+                ask for other data in a field of its own"
+            }
+            _ => "make this a unit variant, and ask for the data in a field of its own",
+        };
+        errors.on(variant.content, format!("an option holds no data; {advice}"));
     }
 }
 

@@ -103,6 +103,17 @@ const CASES: &[(&str, Convert)] = &[
 /// The attribute of this name, if it may stand here with this value. `value` is `None` where it was malformed.
 pub(crate) fn admit(name: &str, value: Option<&Value>, place: Place) -> Result<&'static Spec, String> {
     let spec = ATTRIBUTES.iter().find(|spec| spec.name == name).ok_or_else(|| unknown(name, place))?;
+    if place == Variant
+        && matches!(
+            spec.key,
+            Key::MinLength | Key::MaxLength | Key::Format | Key::Multiline | Key::KeepSpaces
+        )
+    {
+        return Err(format!(
+            "`{name}` does not apply to a variant, nor to the one-line box for own text; \
+            remove it, and limit any own text with `check` on the field"
+        ));
+    }
     if !spec.places.contains(&place) {
         let nouns = spec.places.iter().map(|place| place.noun().to_owned());
         return Err(format!("`{name}` does not apply to {}; put it on {}", place.noun(), either(nouns)));

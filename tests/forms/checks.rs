@@ -29,7 +29,8 @@ fn a_rule_across_fields_can_mark_one_by_either_of_its_names() {
     let marking =
         |name| Pages::form().check(move |_| Err(Objection::to(name, "no"))).read_content(&pages(1, 2));
     assert_eq!(broken(&marking("firstPage").unwrap_err()), [("firstPage", Rule::Check("no"))]);
-    assert_eq!(marking("misspelt").unwrap_err().fault(), Some(Fault::Check("no")));
+    let unmarked = marking("misspelt").unwrap_err();
+    assert_eq!((unmarked.fault(), &*unmarked.to_string()), (Some(Fault::Check("no")), "`misspelt` no"));
 }
 
 #[test]
@@ -71,4 +72,23 @@ fn a_built_form_and_a_page_form_take_an_added_rule_too() {
 fn the_schema_has_no_word_of_lines() {
     let form = Form::new([Field::text("story").multiline()]).unwrap();
     assert_eq!(schema(&form)["properties"]["story"], json!({ "type": "string", "title": "Story" }));
+}
+
+#[test]
+fn an_objection_marks_what_the_person_filled_in_and_never_a_hidden_field() {
+    let refusal = |field: Field, content: &str| {
+        let form = Form::new([field]).unwrap().check(|_| Err(Objection::to("x", "is taken")));
+        let invalid = form.read_content(content).unwrap_err();
+        (invalid.to_string(), invalid.failures().len())
+    };
+    let select = |options: &[&str]| Field::select("x", options.iter().copied());
+    let cases = [
+        (select(&["a"]).own_text("New"), r#"{"x":"a"}"#, "`x` is taken", 1),
+        (select(&["a"]).own_text("New"), r#"{"x_other":"b"}"#, "`x_other` is taken", 1),
+        (select(&[]).own_text("New"), r#"{"x_other":"b"}"#, "`x_other` is taken", 1),
+        (select(&[]).optional(), "{}", "`x` is taken", 0),
+    ];
+    for (field, content, message, marked) in cases {
+        assert_eq!(refusal(field, content), (message.to_owned(), marked), "{content}");
+    }
 }

@@ -9,7 +9,7 @@ use crate::{one_field, rule, schema};
 fn a_field_that_cannot_be_asked_is_refused_by_name() {
     let cases = [
         (json!({ "type": "object" }), Flaw::Nested),
-        (json!({ "type": ["string", "null"] }), Flaw::Nested),
+        (json!({ "type": ["string", "null"] }), Flaw::SeveralTypes),
         (json!(true), Flaw::NotAnObject),
         (json!({}), Flaw::MissingKeyword),
         (json!({ "$ref": "#/a" }), Flaw::UnsupportedKeyword),

@@ -167,3 +167,20 @@ fn a_closed_form_refuses_an_unknown_field_without_quoting_it_and_can_still_be_de
     assert_eq!(form.read(r#"{"action":"decline","content":{"colour":1}}"#), Ok(Answer::Declined));
     assert!(form.read(r#"{"action":"accept","content":{},"_meta":{}}"#).is_ok());
 }
+
+#[test]
+fn a_refusal_names_the_cause_and_the_remedy() {
+    let cases = [
+        (json!({ "type": "integer", "enum": [1, 2] }), "options must be text"),
+        (json!({ "type": "array", "items": { "type": "integer", "enum": [1, 2] } }), "must be text"),
+        (json!({ "anyOf": [{ "type": "string" }, { "type": "null" }] }), "`x: T = None` in pydantic"),
+        (json!({ "type": ["string", "null"] }), "`.optional()`"),
+        (json!({ "$ref": "#/$defs/Seat" }), "`Literal[..]` in pydantic"),
+        (json!({ "type": "array", "items": { "$ref": "#/$defs/Seat" } }), "`Literal[..]` in pydantic"),
+        (json!({ "type": "string", "format": "uuid" }), "`uuid` is an unknown format"),
+    ];
+    for (field, words) in cases {
+        let message = Form::from_json(&one_field(&field)).unwrap_err().to_string();
+        assert!(message.contains(words), "{message}");
+    }
+}

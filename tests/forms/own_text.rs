@@ -1,7 +1,7 @@
 //! Options that also take the person's own text.
 
 use elicit_runtime::Elicit;
-use elicit_runtime::form::{Field, Form, Rule};
+use elicit_runtime::form::{Field, Flaw, Form, Rule};
 use serde_json::{Value, json};
 
 use crate::prefill::suggested;
@@ -134,5 +134,16 @@ fn with_no_options_only_the_box_is_shown_and_it_is_required() {
     let expected = json!({ "x_other": { "type": "string", "title": "Name" } });
     assert_eq!(schema(&form), json!({ "type": "object", "properties": expected, "required": ["x_other"] }));
     assert_eq!(broken(&form.read_content(r#"{"x_other":""}"#).unwrap_err()), [("x_other", Rule::Required)]);
+    assert_eq!(broken(&form.read_content(r#"{"x":"a"}"#).unwrap_err()), [("x_other", Rule::Required)]);
+    assert_eq!(json!(form.read_content(r#"{"x":"a","x_other":"b"}"#).unwrap()), json!({ "x": "b" }));
     assert_eq!(schema(&form.options("x", ["a"]).unwrap()).get("required"), None);
+}
+
+#[test]
+fn a_constraint_for_text_is_refused_beside_own_text_with_an_error_of_its_own() {
+    for field in [Field::select("x", ["a"]), Field::multi_select("x", ["a"])] {
+        for field in [field.clone().max_length(5), field.multiline()] {
+            assert_eq!(Form::new([field.own_text("Other")]).unwrap_err().flaw(), Flaw::ConstrainedOwnText);
+        }
+    }
 }

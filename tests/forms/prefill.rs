@@ -97,3 +97,50 @@ fn whatever_is_given_the_form_accepts_what_it_then_shows() {
         }
     });
 }
+
+#[derive(Elicit, serde::Serialize)]
+#[elicit(rename_all = "kebab-case")]
+enum Seat {
+    WindowSeat,
+    Aisle,
+    #[elicit(own_text = "Another seat")]
+    SomeOther(String),
+}
+
+#[derive(Elicit, serde::Serialize)]
+struct Flight {
+    seat: Seat,
+    #[elicit(max_items = 2)]
+    spare: Vec<Seat>,
+}
+
+#[test]
+fn a_form_is_filled_from_its_own_struct_as_serde_writes_it() {
+    let other = |text: &str| Seat::SomeOther(text.into());
+    let filled = |seat, spare| suggested(&Flight::form().prefill(&Flight { seat, spare }));
+    assert_eq!(
+        filled(Seat::WindowSeat, vec![other("Crew"), Seat::Aisle]),
+        json!({ "seat": "window-seat", "spare": ["aisle"], "spare_other": "Crew" })
+    );
+    assert_eq!(filled(other("Crew"), vec![]), json!({ "seat_other": "Crew", "spare": [] }));
+}
+
+#[test]
+fn only_text_that_the_person_could_have_written_goes_in_the_box() {
+    for seat in [json!("SomeOther"), json!("some-other"), json!({ "note": "a" }), json!({ "SomeOther": 1 })] {
+        assert_eq!(suggested(&Flight::form().prefill(&json!({ "seat": seat }))), json!({}), "{seat}");
+    }
+}
+
+#[test]
+fn a_multi_select_keeps_its_valid_picks_if_they_are_a_valid_answer() {
+    let extras = Trip::form().prefill(&json!({ "extras": ["Cat", "Dog", 3, null] }));
+    assert_eq!(suggested(&extras)["extras"], json!(["Dog"]));
+
+    let spare = |given| suggested(&Flight::form().prefill(&json!({ "spare": given })));
+    assert_eq!(spare(json!(["a", "b", "aisle", "Aisle"])), json!({ "spare": ["aisle"], "spare_other": "a" }));
+    assert_eq!(spare(json!(["a", "aisle", "window-seat"])), json!({ "spare": ["aisle", "window-seat"] }));
+
+    let two = Form::new([Field::multi_select("x", ["a", "b"]).min_items(2)]).unwrap();
+    assert_eq!(suggested(&two.prefill(&json!({ "x": ["a", "z"] }))), json!({}));
+}

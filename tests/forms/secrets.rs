@@ -33,7 +33,8 @@ fn a_secret_is_found_in_any_spelling() {
         OPENAI_API_KEY, apiKeys, api_key_prod, refreshToken, OAuthToken, accesstoken, webhook_secret, secret_value, secretkey, ssh_private_key, \
         signing_key, license_key, 2fa_code, oneTimeCode, verification_code, Security code, credit_card, cardNumber, cvv2, CVC, PINs, pin_code, \
         mnemonic, recovery_phrase, jwt, security_answer, API key:, Password (min length 8), API token (read scope), \
-        OTP sent by email, github_pat, azure_key, connection_string, auth_header, card_code";
+        OTP sent by email, github_pat, azure_key, connection_string, auth_header, card_code, \
+        dbpass, PGPASS, adminpass, authorization, Proxy-Authorization";
     for name in names.split(", ") {
         assert!(refused(name, "string"), "{name}");
     }
@@ -46,7 +47,8 @@ fn a_secret_is_found_in_any_spelling() {
 fn a_name_that_is_only_about_a_secret_passes() {
     let names = "api_key_name, aws_access_key_id, private_key_path, token_type, page_token, password_reset_url, Name of the secret, \
         passwordless, ssh_public_key, partition_key, key, monkey, spinner, passport, compass, passenger, zip_code, promo_code, phone_number, \
-        card_holder, random_seed, footprint, boarding_pass, secrets_dir, token_audience, public_ssh_key, pass_criteria";
+        card_holder, random_seed, footprint, boarding_pass, secrets_dir, token_audience, public_ssh_key, pass_criteria, \
+        bypass, overpass, work_authorization, authorization_level";
     for name in names.split(", ") {
         assert!(!refused(name, "string"), "{name}");
     }

@@ -47,4 +47,20 @@ struct Login {
     choice: Secret,
 }
 
+#[derive(Elicit)]
+struct Limited {
+    #[elicit(options, own_text = "Other", max_length = 5)]
+    short: String,
+    #[elicit(options, own_text = "Other", multiline)]
+    long: Vec<String>,
+}
+
+#[derive(Elicit)]
+enum Unmarked {
+    One,
+    Other(String),
+    #[elicit(own_text = "More", max_length = 5)]
+    More(String),
+}
+
 fn main() {}

@@ -15,15 +15,18 @@ pub(super) fn expand(item: &Item<'_>, variants: &[Member<'_, &Fields>]) -> Token
     let (owner, visibility) = (&item.input.ident, &item.input.vis);
     let offered: Vec<_> =
         variants.iter().filter(|variant| !variant.is_skipped() && variant.content.is_empty()).collect();
-    let options = offered.iter().map(|Member { ident, name, attrs, .. }| {
+    let choice = |Member { ident, name, attrs, .. }: &Member<'_, &Fields>| {
         let ident = ident.unraw().to_string();
         let title = attrs.expr(Key::Title).map(|title| without_self(title, owner));
         let title = title.map_or_else(|| quote!(None), |title| quote!(Some(#title)));
         quote!(__elicit::choice(#name, #ident, __elicit::#title))
-    });
+    };
+    let options = offered.iter().copied().map(choice);
     let own_text = variants.iter().find_map(|variant| Some((variant, variant.own_text_type()?)));
-    let title = own_text.map(|(variant, _)| without_self(variant.attrs.expr(Key::OwnText), owner));
-    let title = title.map_or_else(|| quote!(None), |title| quote!(Some(#title)));
+    let with_own_text = own_text.map(|(variant, _)| {
+        let (choice, title) = (choice(variant), without_self(variant.attrs.expr(Key::OwnText), owner));
+        quote!(.with_own_text(const { &#choice }, #title))
+    });
     // The span makes a type other than `String` an error of its own.
     let take_own_text = own_text.map(|(Member { ident, .. }, ty)| {
         let text = call("own_text", ty, quote!(__text));
@@ -32,7 +35,7 @@ pub(super) fn expand(item: &Item<'_>, variants: &[Member<'_, &Fields>]) -> Token
     let shape = if offered.is_empty() {
         quote!(__elicit::Shape::BROKEN)
     } else {
-        quote!(__elicit::Shape::select(const { &[#(#options),*] }, __elicit::#title))
+        quote!(__elicit::Shape::select(const { &[#(#options),*] }) #with_own_text)
     };
     let (positions, idents) = (0..offered.len(), offered.iter().map(|variant| variant.ident));
     let take = quote! {

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::form::descriptor::Descriptor;
 use crate::form::field::{Field, Text};
 use crate::form::rules::{Format, Kind, Quoted, Rule, Rules};
 
@@ -11,6 +10,8 @@ use crate::form::rules::{Format, Kind, Quoted, Rule, Rules};
 pub struct Invalid {
     pub(crate) fault: Option<Fault>,
     pub(crate) failures: Vec<Failure>,
+    /// The name in an [`Objection`] that could mark no field. The fault holds its message.
+    pub(crate) unmarked: Option<Box<str>>,
 }
 
 impl Invalid {
@@ -27,13 +28,16 @@ impl Invalid {
 
 impl From<Fault> for Invalid {
     fn from(fault: Fault) -> Self {
-        Self { fault: Some(fault), failures: Vec::new() }
+        Self { fault: Some(fault), failures: Vec::new(), unmarked: None }
     }
 }
 
 impl fmt::Display for Invalid {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut separator = "";
+        if let Some(name) = &self.unmarked {
+            write!(f, "{} ", Quoted(name))?;
+        }
         if let Some(fault) = self.fault {
             write!(f, "{fault}")?;
             separator = "; ";
@@ -91,26 +95,15 @@ pub enum Fault {
 /// The message is static, so that it cannot quote the answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Objection {
-    field: Option<String>,
-    message: &'static str,
+    pub(super) field: Option<String>,
+    pub(super) message: &'static str,
 }
 
 impl Objection {
     /// Marks a field, by its name in Rust or on the wire. The message follows the field's title, as in
-    /// "must not come before the first page".
+    /// "must not come before the first page". A name that is no shown field's still refuses the answer, as a whole.
     pub fn to(field: impl Into<String>, message: &'static str) -> Self {
         Self { field: Some(field.into()), message }
-    }
-
-    /// A name that is no field's still refuses the answer, as a whole.
-    pub(crate) fn against(self, form: &Descriptor) -> Invalid {
-        let marked = self.field.and_then(|name| form.position_by_any_name(&name)).map(|at| &form.fields[at]);
-        match marked {
-            Some(field) => {
-                Invalid { fault: None, failures: vec![Failure::new(field, Rule::Check(self.message))] }
-            }
-            None => Fault::Check(self.message).into(),
-        }
     }
 }
 

@@ -9,6 +9,10 @@ use crate::form::rules::{Kind, Rule};
 /// Moves the text in `written` into `picked`, and leaves [`Slot::Missing`] behind. Text that is not used
 /// leaves [`Slot::Blank`].
 pub(crate) fn join<'a>([field, text_box]: [&Field; 2], picked: &mut Slot<'a>, written: &mut Slot<'a>) {
+    if !field.is_shown() {
+        // The field is not in the schema, so its key is ignored like any unknown one.
+        *picked = Slot::Missing;
+    }
     let text = match mem::replace(written, Slot::Blank) {
         Slot::Text(text) if !text.trim().is_empty() => Some(text),
         failed @ Slot::Failed(_) => {

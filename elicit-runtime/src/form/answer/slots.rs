@@ -88,20 +88,32 @@ impl<'s, 'a> Slots<'s, 'a> {
 
     /// The fault and every failure so far.
     pub fn invalid(&self) -> Invalid {
-        let failure = |(at, field): (usize, &Field)| {
-            let Slot::Failed(rule) = self.all[at] else { return None };
-            // The box for own text is marked where the value came from it, or could only have.
-            let marked = match self.all.get(at + 1).filter(|_| field.own_text.is_some()) {
-                Some(Slot::Failed(_)) if rule == Rule::Required => return None,
-                Some(Slot::Missing) if matches!(rule, Rule::Check(_)) => &self.fields[at + 1],
-                Some(_) if !field.is_shown() => &self.fields[at + 1],
-                _ => field,
-            };
-            Some(Failure::new(marked, rule))
+        let failure = |(at, slot): (usize, &Slot<'_>)| match slot {
+            Slot::Failed(rule) => Some(Failure::new(self.marked(at, *rule)?, *rule)),
+            _ => None,
         };
-        Invalid {
-            fault: self.findings.fault,
-            failures: self.fields.iter().enumerate().filter_map(failure).collect(),
+        let failures = self.all.iter().enumerate().filter_map(failure).collect();
+        Invalid { fault: self.findings.fault, failures, unmarked: None }
+    }
+
+    /// The field to mark for a broken rule. That is its box for own text where the value came from there, or
+    /// could only have, and none where the box is marked already.
+    fn marked(&self, at: usize, rule: Rule) -> Option<&Field> {
+        let field = &self.fields[at];
+        match self.all.get(at + 1).filter(|_| field.own_text.is_some()) {
+            Some(Slot::Failed(_)) if rule == Rule::Required => None,
+            Some(Slot::Missing) if matches!(rule, Rule::Check(_)) => Some(&self.fields[at + 1]),
+            Some(_) if !field.is_shown() => Some(&self.fields[at + 1]),
+            _ => Some(field),
+        }
+    }
+
+    fn refuse(&self, Objection { field: name, message }: Objection) -> Invalid {
+        let rule = Rule::Check(message);
+        let at = name.as_deref().and_then(|name| self.form.position_by_any_name(name));
+        match at.and_then(|at| self.marked(at, rule)).filter(|field| field.is_shown()) {
+            Some(field) => Invalid { fault: None, failures: vec![Failure::new(field, rule)], unmarked: None },
+            None => Invalid { unmarked: name.map(Into::into), ..Fault::Check(message).into() },
         }
     }
 
@@ -119,6 +131,6 @@ impl<'s, 'a> Slots<'s, 'a> {
         value: T,
         check: impl Fn(&T) -> Result<(), E>,
     ) -> Result<T, Invalid> {
-        check(&value).map(|()| value).map_err(|objection| objection.into().against(self.form))
+        check(&value).map(|()| value).map_err(|objection| self.refuse(objection.into()))
     }
 }

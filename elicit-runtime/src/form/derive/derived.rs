@@ -70,7 +70,19 @@ impl Cache {
     }
 }
 
-/// Takes the text of a slot, for an enum's variant that is marked `own_text`.
-pub fn own_text(text: &mut Cow<'_, str>) -> String {
-    mem::take(text).into_owned()
+/// What an enum's variant that is marked `own_text` can hold.
+#[diagnostic::on_unimplemented(message = "own text is a `String`, not a `{Self}`", label = "write `String`")]
+pub trait OwnText {
+    fn new(text: String) -> Self;
+}
+
+impl OwnText for String {
+    fn new(text: String) -> Self {
+        text
+    }
+}
+
+/// Takes the text of a slot.
+pub fn own_text<T: OwnText>(text: &mut Cow<'_, str>) -> T {
+    T::new(mem::take(text).into_owned())
 }

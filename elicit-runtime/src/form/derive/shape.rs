@@ -27,6 +27,7 @@ pub struct Shape {
     pub(super) optional: bool,
     pub(super) live: bool,
     pub(super) own_text: Option<&'static str>,
+    pub(super) own_variant: Option<&'static Choice>,
     pub(super) parsed: bool,
     pub(super) multiline: bool,
     pub(super) keep_spaces: bool,
@@ -52,6 +53,7 @@ impl Shape {
             optional: false,
             live: false,
             own_text: None,
+            own_variant: None,
             parsed: false,
             multiline: false,
             keep_spaces: false,
@@ -61,13 +63,16 @@ impl Shape {
         }
     }
 
-    pub const fn select(options: &'static [Choice], own_text: Option<&'static str>) -> Self {
+    pub const fn select(options: &'static [Choice]) -> Self {
         let refusal = if options.len() > MAX_OPTIONS { Some(Flaw::TooManyOptions.message()) } else { None };
-        let secrecy = match own_text {
-            Some(title) if looks_secret(title, Kind::Text) => Secrecy::Name,
-            _ => Secrecy::None,
-        };
-        Self { options, secrecy, own_text, refusal, ..Self::of(Kind::Select) }
+        Self { options, refusal, ..Self::of(Kind::Select) }
+    }
+
+    /// A select with a variant for own text, whose box has this title.
+    #[must_use]
+    pub const fn with_own_text(self, variant: &'static Choice, title: &'static str) -> Self {
+        let secrecy = if looks_secret(title, Kind::Text) { Secrecy::Name } else { Secrecy::None };
+        Self { secrecy, own_text: Some(title), own_variant: Some(variant), ..self }
     }
 
     pub(super) const fn integer(min: i128, max: i128, nonzero: bool) -> Self {

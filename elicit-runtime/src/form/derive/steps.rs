@@ -53,7 +53,7 @@ const fn refuse(shape: &Shape, message: &str) {
 #[track_caller]
 const fn require(shape: &Shape, verdict: Result<(), Flaw>) {
     if let Err(flaw) = verdict {
-        refuse(shape, flaw.message());
+        refuse(shape, flaw.beside_own_text(shape.own_text.is_some()).message());
     }
 }
 
@@ -183,6 +183,7 @@ pub const fn field(shape: Shape, name: &'static str, ident: &'static str) -> Fie
         multiline: shape.multiline,
         keep_spaces: shape.keep_spaces,
         own_text: borrowed(shape.own_text),
+        own_variant: shape.own_variant,
         secret: Some(secret),
         flaw: None,
     };

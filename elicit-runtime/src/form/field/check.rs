@@ -11,8 +11,9 @@ use crate::index::Index;
 impl Field {
     /// Also indexes the options, and drops the repeats among live ones.
     pub(crate) fn check(&mut self) -> Result<(), Flaw> {
-        self.flaw.map_or(Ok(()), Err)?;
-        self.rules.check_layout(self.multiline, self.keep_spaces)?;
+        if let Some(flaw) = self.flaw.or(self.rules.check_layout(self.multiline, self.keep_spaces).err()) {
+            return Err(flaw.beside_own_text(self.has_options() && self.own_text.is_some()));
+        }
         let kind = if self.own_text.is_some() { Kind::Text } else { self.kind() };
         let names = [Some(&self.name), self.title.as_ref(), self.own_text.as_ref()];
         if self.secret.is_none() && names.into_iter().flatten().any(|name| looks_secret(name, kind)) {

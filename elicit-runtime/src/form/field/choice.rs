@@ -28,6 +28,11 @@ impl Choice {
             (None, None) => Cow::Borrowed(&self.value),
         }
     }
+
+    /// Whether this is its name on the wire or in Rust.
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        self.value == name || self.ident == Some(name)
+    }
 }
 
 impl From<String> for Choice {

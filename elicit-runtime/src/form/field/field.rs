@@ -60,6 +60,8 @@ pub struct Field {
     pub(crate) keep_spaces: bool,
     /// The title of a box for the person's own text. In a form, that box is the next field.
     pub(crate) own_text: Option<Text>,
+    /// The variant that holds own text, in a derived enum.
+    pub(crate) own_variant: Option<&'static Choice>,
     /// `Some(true)` only on a page, and `None` until the names have been judged.
     pub(crate) secret: Option<bool>,
     /// The first mistake of the builder, which the form reports.
@@ -84,6 +86,7 @@ impl Field {
             multiline: false,
             keep_spaces: false,
             own_text: None,
+            own_variant: None,
             secret: None,
             flaw: None,
         }

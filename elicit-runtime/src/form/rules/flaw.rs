@@ -43,6 +43,7 @@ flaws! {
     KeepSpacesMisplaced: "only text with no format can keep the spaces around it; remove `keep_spaces`",
     OptionsMisplaced: "only a plain `String` or `Vec<String>` marked `options` takes its options at run time",
     OwnTextMisplaced: "only a field with options takes own text beside them; mark a `String` with `options` too, or put `own_text` on an enum's variant",
+    ConstrainedOwnText: "this does not apply to options, nor to the one-line box for own text; remove it, and limit the text with `check`",
     UnknownFormat: "unknown format; use \"email\", \"uri\", \"date\" or \"date-time\"",
     SecondFormat: "the field's type already has another format; remove `format`",
     FormatCannotFit: "no text in this format has such a length; widen or remove the length bounds",
@@ -63,8 +64,9 @@ flaws! {
     TooLarge: "the JSON text is longer than 8 MiB",
     Syntax: "this is not valid JSON",
     Nested: "a form is flat; a field's `type` is \"string\", \"integer\", \"number\", \"boolean\" or \"array\"",
-    FreeList: "a list of free text cannot be asked for; give `items` an `enum` or an `anyOf`",
-    UnsupportedKeyword: "is not supported here, and is never ignored; remove it",
+    SeveralTypes: "a field has one `type`, and is never null; leave an optional field out of `required`, as zod does for `.optional()` in place of `.nullable()`",
+    FreeList: "a list holds only options, which must be text; give `items` an `enum` or an `anyOf` of text",
+    UnsupportedKeyword: "is not supported here, and is never ignored",
     MissingKeyword: "is missing",
     RepeatedKeyword: "is given twice",
     BadKeyword: "must be",
@@ -127,6 +129,22 @@ impl FormError {
 }
 
 impl Flaw {
+    /// The flaw as it is told of a field that may have own text, for which "only text can" would mislead.
+    pub(crate) const fn beside_own_text(self, own_text: bool) -> Self {
+        use Flaw::{
+            ConstrainedSelect, FormatMisplaced, KeepSpacesMisplaced, LengthMisplaced, MultilineMisplaced,
+        };
+        match self {
+            ConstrainedSelect | LengthMisplaced | FormatMisplaced | MultilineMisplaced
+            | KeepSpacesMisplaced
+                if own_text =>
+            {
+                Self::ConstrainedOwnText
+            }
+            _ => self,
+        }
+    }
+
     pub(crate) fn in_field(self, field: &str) -> FormError {
         FormError::from(self).in_field(field)
     }
@@ -143,13 +161,16 @@ impl fmt::Display for FormError {
         if let Some(field) = &self.field {
             write!(f, "field {}: ", Quoted(field))?;
         }
-        if let Some(keyword) = &self.keyword {
-            write!(f, "{} ", Quoted(keyword))?;
-        }
-        f.write_str(self.flaw.message())?;
-        if let (Flaw::BadKeyword, Some(keyword)) = (self.flaw, &self.keyword) {
-            write!(f, " {}", expected(keyword))?;
-        }
+        let message = self.flaw.message();
+        match (self.flaw, self.keyword.as_deref()) {
+            (_, None) => f.write_str(message),
+            (Flaw::BadKeyword, Some(key)) => write!(f, "{} {message} {}", Quoted(key), expected(key)),
+            (Flaw::UnsupportedKeyword, Some(key)) => write!(f, "{} {message}; {}", Quoted(key), remedy(key)),
+            (Flaw::UnknownFormat, Some(name)) => {
+                write!(f, "{} is an {message}, or remove `format`", Quoted(name))
+            }
+            (_, Some(key)) => write!(f, "{} {message}", Quoted(key)),
+        }?;
         match self.position {
             Some((line, column)) => write!(f, " (line {line}, column {column})"),
             None => Ok(()),
@@ -171,6 +192,21 @@ fn expected(keyword: &str) -> &'static str {
         "exclusiveMinimum" | "exclusiveMaximum" => "a number",
         _ if keyword.starts_with("min") || keyword.starts_with("max") => "a number",
         _ => "text",
+    }
+}
+
+fn remedy(keyword: &str) -> &'static str {
+    match keyword {
+        "enum" => "options must be text, as in [\"1\", \"2\"], in a field of the type \"string\"",
+        "anyOf" | "oneOf" => {
+            "a union can only list options, which must be text; for an optional field write \
+            `x: T = None` in pydantic, not `T | None`, or `.optional()` in zod, not `.nullable()`"
+        }
+        "$ref" => {
+            "write the schema in place: `Literal[..]` in pydantic, not an `Enum`; no `id` in zod; \
+            and a nested model's fields in the form itself"
+        }
+        _ => "remove it",
     }
 }
 

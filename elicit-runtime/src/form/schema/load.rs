@@ -51,7 +51,8 @@ fn field(name: &str, property: Node<'_>, not_secret: bool) -> Result<Field> {
         Some(Some("number")) => Kind::Number,
         Some(Some("boolean")) => Kind::Boolean,
         Some(Some("array")) => Kind::MultiSelect,
-        Some(_) => return Err(Flaw::Nested.into()),
+        Some(Some(_)) => return Err(Flaw::Nested.into()),
+        Some(None) => return Err(Flaw::SeveralTypes.into()),
         None if is_union_of_texts(&keywords) => Kind::Text,
         None => {
             let instead =
@@ -100,7 +101,8 @@ fn text(field: &mut Field, format: Option<&Node<'_>>, keywords: &mut Keywords<'_
         // These say how to draw the box, and any text meets them.
         None | Some("password" | "path" | "text" | "textarea" | "multiline" | "markdown") => {}
         Some(name) => {
-            field.rules.narrow(Constraint::Format(Format::named(name).ok_or(Flaw::UnknownFormat)?))?
+            let format = Format::named(name).ok_or_else(|| FormError::keyword(Flaw::UnknownFormat, name))?;
+            field.rules.narrow(Constraint::Format(format))?
         }
     }
     field.enum_names = keywords.get("enumNames").is_some();

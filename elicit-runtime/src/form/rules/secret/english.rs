@@ -40,6 +40,7 @@ pub(super) const fn names_secret(previous: &[u8], word: &[u8], text: bool) -> bo
         | [.., b's', b'e', b'c', b'r', b'e', b't']
         | [.., b'a', b'p', b'i', b'k', b'e', b'y'] => true,
         [b'p', b'a', b's', b's', b'w', b'o', b'r', b'd', rest @ ..] => !describes(rest),
+        [start @ .., b'p', b'a', b's', b's'] => has_a_password(start) && text,
         [start @ .., b'k', b'e', b'y'] => opens_something(start),
         _ => false,
     }
@@ -60,6 +61,16 @@ pub(super) const fn opens_something(word: &[u8]) -> bool {
         | b"instrumentation" | b"management" | b"provisioning" | b"authentication"
         | b"authorization" | b"security" | b"cipher" | b"crypto" | b"merchant" | b"preshared" | b"sas"
         | b"sdk" | b"vapid" | b"twilio" | b"mailgun" | b"datadog"
+    )
+}
+
+/// The words that run together with `pass` to make a secret, as those of `bypass` and `compass` do not.
+#[rustfmt::skip]
+const fn has_a_password(word: &[u8]) -> bool {
+    matches!(
+        word,
+        b"db" | b"pg" | b"sql" | b"mysql" | b"redis" | b"user" | b"admin" | b"root" | b"login" | b"new" | b"old"
+        | b"smtp" | b"mail" | b"ftp" | b"ssh" | b"ldap" | b"proxy" | b"wifi" | b"key" | b"store"
     )
 }
 

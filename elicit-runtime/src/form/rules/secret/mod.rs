@@ -38,6 +38,9 @@ pub(crate) const fn looks_secret(name: &str, kind: Kind) -> bool {
             || is_ascii_password(previous, word) && !is_no_password(name.as_bytes())
         {
             secret = !only_about;
+        } else if let (b"authorization", b"" | b"proxy" | b"http", []) = (word, previous, after) {
+            // The HTTP header, unlike `work_authorization` or `authorization_level`.
+            return text;
         } else if secret && matches!(rest, [b'(' | b',' | b':', ..] | [b' ', b'(' | b'-', ..]) {
             // "Password (at least 8 in length)"
             return true;
