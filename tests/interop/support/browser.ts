@@ -56,6 +56,8 @@ export function shown(page: Page): Promise<string[]> {
 
 /** Holds the page to the width of each screen, and to axe-core on each screen and in each colour scheme. */
 export async function assertUsable(page: Page, name: string): Promise<void> {
+  // An empty response keeps the time left from reloading under axe-core, which would wait for it in vain.
+  await page.route(/\?expiry$/, (route) => route.fulfill({ status: 204 }));
   for (const frame of page.frames()) await frame.evaluate(axe.source);
   for (const [screen, colorScheme] of [
     ["phone", "dark"],
@@ -71,6 +73,7 @@ export async function assertUsable(page: Page, name: string): Promise<void> {
     assert.ok(width <= SCREENS[screen].width, `${name} scrolls sideways: it is ${width} pixels wide`);
   }
   if (process.env.SCREENSHOTS) await saveScreenshots(page, join(process.env.SCREENSHOTS, name));
+  await page.unroute(/\?expiry$/);
 }
 
 const AXE: axe.RunOptions = { preload: false, resultTypes: ["violations"] };

@@ -9,6 +9,8 @@ import { fixtures } from "./servers.ts";
 
 const server = `${(await fixtures({ after })).origin}/showcase`;
 
+let calls = 0;
+
 type Options = BrowserContextOptions & Pauses & { mode?: Mode; args?: Record<string, unknown> };
 
 /** Calls a tool, and opens its link. */
@@ -19,7 +21,8 @@ export async function open(
 ) {
   // The browser's zone is far from UTC, so that guessing either would show.
   const page = await newTab(t, { timezoneId: "Pacific/Auckland", locale: "en-US", ...tab });
-  const call = await untilLink(t, { mode, server, tool, arguments: args, onLink });
+  // With the same arguments, it would join a dialog that an earlier test has left open.
+  const call = await untilLink(t, { mode, server, tool, arguments: { ...args, call: ++calls }, onLink });
   await page.goto(call.link);
   return { ...call, page, result: async () => JSON.parse((await call.outcome).text) };
 }
