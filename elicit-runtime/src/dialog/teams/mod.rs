@@ -4,7 +4,7 @@
 //! [`Signature`] of whoever decided, and its place on each person's list.
 #![cfg_attr(
     not(all(feature = "pages", feature = "rmcp")),
-    allow(dead_code, reason = "pages and guards use the rest")
+    allow(dead_code, unused_imports, reason = "pages and guards use the rest")
 )]
 
 pub(crate) mod allowance;
