@@ -68,6 +68,10 @@ pub(crate) async fn run(seed: u64, sabotage: Sabotage) -> Result<bool, String> {
             .filter(|outcome| !(is_a_join && is_new(outcome)))
             .collect();
         heard.retain(|outcome| !matches!(outcome, Outcome::Done { output: Ended(Err(text)), .. } if text.contains("Nothing is lost")));
+        // Nor is it the approved dialog where the new one fails in an outage, beside a call that has joined.
+        if is_a_join && heard.len() == 2 {
+            heard.retain(|outcome| !matches!(outcome, Outcome::Done { output: Ended(Err(text)), .. } if text.contains("could not keep track")));
+        }
         let told = heard
             .iter()
             .filter(|outcome| matches!(outcome, Outcome::Done { output: Ended(Ok(_)), .. }))
