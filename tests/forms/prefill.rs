@@ -100,7 +100,7 @@ fn whatever_is_given_the_form_accepts_what_it_then_shows() {
 
 #[derive(Elicit, serde::Serialize)]
 #[elicit(rename_all = "kebab-case")]
-enum Seat {
+enum Place {
     WindowSeat,
     Aisle,
     #[elicit(own_text = "Another seat")]
@@ -109,17 +109,17 @@ enum Seat {
 
 #[derive(Elicit, serde::Serialize)]
 struct Flight {
-    seat: Seat,
+    seat: Place,
     #[elicit(max_items = 2)]
-    spare: Vec<Seat>,
+    spare: Vec<Place>,
 }
 
 #[test]
 fn a_form_is_filled_from_its_own_struct_as_serde_writes_it() {
-    let other = |text: &str| Seat::SomeOther(text.into());
+    let other = |text: &str| Place::SomeOther(text.into());
     let filled = |seat, spare| suggested(&Flight::form().prefill(&Flight { seat, spare }));
     assert_eq!(
-        filled(Seat::WindowSeat, vec![other("Crew"), Seat::Aisle]),
+        filled(Place::WindowSeat, vec![other("Crew"), Place::Aisle]),
         json!({ "seat": "window-seat", "spare": ["aisle"], "spare_other": "Crew" })
     );
     assert_eq!(filled(other("Crew"), vec![]), json!({ "seat_other": "Crew", "spare": [] }));

@@ -55,7 +55,8 @@ pub(super) fn expand(item: &Item<'_>, fields: &[Member<'_, &Type>]) -> TokenStre
             fn build(__slots: &mut __elicit::Slots<'_, '_>) -> __elicit::Result<Self, __elicit::Invalid> {
                 match (#(#takes,)*) {
                     (#(__elicit::Some(#values),)*) => #value,
-                    _ => __elicit::Err(__slots.invalid()),
+                    // Bound as a whole, the values are dropped by far less code than one by one.
+                    __taken => __elicit::Err(__slots.invalid()),
                 }
             }
         }

@@ -58,10 +58,8 @@ impl Cache {
 
     /// The body of `Elicit::form`.
     pub fn form<T: Derived>(&'static self) -> Form<T> {
-        Form {
-            verify: Some(|slots| T::build(slots).map(drop)),
-            ..Form::with(Shared::Derived(self.get(T::fields::<()>())), T::build)
-        }
+        let descriptor = Shared::Derived(self.get(T::fields::<()>()));
+        Form { descriptor, build: T::build, verify: Some(verify::<T>), added: None }
     }
 
     /// The body of `ElicitPage::page`.
@@ -70,19 +68,17 @@ impl Cache {
     }
 }
 
-/// What an enum's variant that is marked `own_text` can hold.
-#[diagnostic::on_unimplemented(message = "own text is a `String`, not a `{Self}`", label = "write `String`")]
-pub trait OwnText {
-    fn new(text: String) -> Self;
+fn verify<T: Derived>(slots: &mut Slots<'_, '_>) -> Result<(), Invalid> {
+    if let Err(invalid) = T::build(slots) { Err(invalid) } else { Ok(()) }
 }
 
-impl OwnText for String {
-    fn new(text: String) -> Self {
-        text
-    }
-}
+/// What an enum's variant that is marked `own_text` can hold.
+#[diagnostic::on_unimplemented(message = "own text is a `String`, not a `{Self}`", label = "write `String`")]
+pub trait OwnText: From<String> {}
+
+impl OwnText for String {}
 
 /// Takes the text of a slot.
 pub fn own_text<T: OwnText>(text: &mut Cow<'_, str>) -> T {
-    T::new(mem::take(text).into_owned())
+    mem::take(text).into_owned().into()
 }

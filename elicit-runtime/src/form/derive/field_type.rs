@@ -49,7 +49,14 @@ pub trait FieldType: Sized {
     #[inline]
     fn take_next(slots: &mut Slots<'_, '_>) -> Option<Self> {
         let (slot, field) = slots.next_declared();
-        Self::take(slot, field).map_err(|rule| slot.fail(rule)).ok()
+        // This is compiled for every enum of every form, and combinators would be too.
+        match Self::take(slot, field) {
+            Ok(value) => Some(value),
+            Err(rule) => {
+                slot.fail(rule);
+                None
+            }
+        }
     }
 
     #[doc(hidden)]
@@ -123,24 +130,33 @@ impl Slot<'_> {
         if let Self::Number(number) = self { Ok(*number) } else { Err(Rule::Type) }
     }
 
+    /// A multi-select's items, each as a slot of its own, and how many are picks.
     #[inline]
-    fn picks<T: FieldType, C, Added>(
-        &mut self,
+    fn items(&self) -> Option<(usize, impl Iterator<Item = Slot<'_>>)> {
+        let (picks, own_text) = match self {
+            Self::Picks(picks) => (picks, None),
+            Self::PicksAndOwnText(both) => (&both.0, Some(both.1.as_str())),
+            _ => return None,
+        };
+        let own_text = own_text.into_iter().map(|text| Slot::Text(text.into()));
+        Some((picks.len(), picks.iter().map(|&at| Slot::Pick(at.into())).chain(own_text)))
+    }
+
+    /// This is compiled for every enum that a form lists, so it does as little as it can.
+    #[inline]
+    fn collect<T: FieldType, C, Added>(
+        &self,
         field: &Field,
         with_capacity: fn(usize) -> C,
         add: fn(&mut C, T) -> Added,
     ) -> Result<C, Rule> {
-        let (picks, own_text) = match self {
-            Self::Picks(picks) => (&*picks, None),
-            Self::PicksAndOwnText(both) => (&both.0, Some(both.1.clone())),
-            _ => return Err(Rule::Type),
-        };
-        let mut collection = with_capacity(picks.len());
-        for &at in picks {
-            add(&mut collection, T::take(&mut Slot::Pick(at.into()), field)?);
-        }
-        if let Some(text) = own_text {
-            add(&mut collection, T::take(&mut Slot::Text(text.into()), field)?);
+        let Some((picks, items)) = self.items() else { return Err(Rule::Type) };
+        let mut collection = with_capacity(picks);
+        for mut item in items {
+            match T::take(&mut item, field) {
+                Ok(value) => add(&mut collection, value),
+                Err(rule) => return Err(rule),
+            };
         }
         Ok(collection)
     }
@@ -168,10 +184,10 @@ macro_rules! integers {
 }
 integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 
-field_type!([T: FieldType] Vec<T>, T::SHAPE.many(), |slot, field| slot.picks(field, Self::with_capacity, Self::push));
-field_type!([T: FieldType + Ord] BTreeSet<T>, T::SHAPE.many(), |slot, field| slot.picks(field, |_| Self::new(), Self::insert));
+field_type!([T: FieldType] Vec<T>, T::SHAPE.many(), |slot, field| slot.collect(field, Self::with_capacity, Self::push));
+field_type!([T: FieldType + Ord] BTreeSet<T>, T::SHAPE.many(), |slot, field| slot.collect(field, |_| Self::new(), Self::insert));
 field_type!([T: FieldType + Eq + Hash, S: BuildHasher + Default] HashSet<T, S>, T::SHAPE.many(), |slot, field| {
-    slot.picks(field, |count| Self::with_capacity_and_hasher(count, S::default()), Self::insert)
+    slot.collect(field, |count| Self::with_capacity_and_hasher(count, S::default()), Self::insert)
 });
 
 field_type!(

@@ -33,7 +33,8 @@ pub(crate) const fn first_word(mut name: &[u8]) -> (&[u8], &[u8]) {
         }
         [] => {}
     }
-    name.split_at(name.len() - rest.len())
+    // The compiler runs this for every field, and for it `split_at` is dozens of calls.
+    if rest.is_empty() { (name, rest) } else { name.split_at(name.len() - rest.len()) }
 }
 
 const ACRONYMS: [&str; 12] =

@@ -21,13 +21,11 @@ pub(crate) const fn looks_secret(name: &str, kind: Kind) -> bool {
     if has_non_ascii_password(name.as_bytes()) && !is_no_password(name.as_bytes()) {
         return true;
     }
-    let mut buffers = ([0; LONGEST], [0; LONGEST]);
-    let (mut this, mut last) = (&mut buffers.0, &mut buffers.1);
-    let (mut rest, mut last_length) = (name.as_bytes(), 0);
+    let (mut rest, mut last_word): (_, &[u8]) = (name.as_bytes(), b"");
     let (mut secret, mut only_about) = (false, false);
-    while let (word @ [_, ..], after) = next_word(rest) {
-        let word = lower_case(word, this);
-        let previous = last.split_at(last_length).0;
+    while let (written @ [_, ..], after) = next_word(rest) {
+        let mut buffers = ([0; LONGEST], [0; LONGEST]);
+        let (previous, word) = (lower_case(last_word, &mut buffers.0), lower_case(written, &mut buffers.1));
         if let b"for" | b"of" | b"to" | b"in" | b"from" | b"by" | b"via" | b"with" | b"and" | b"or" = word {
             if secret {
                 return true;
@@ -49,8 +47,7 @@ pub(crate) const fn looks_secret(name: &str, kind: Kind) -> bool {
         } else if let b"public" = word {
             only_about = true;
         }
-        (rest, last_length) = (after, word.len());
-        (this, last) = (last, this);
+        (rest, last_word) = (after, written);
     }
     secret
 }
@@ -77,12 +74,20 @@ const fn next_word(name: &[u8]) -> (&[u8], &[u8]) {
 const LONGEST: usize = 24;
 
 /// Keeps only the end of a long word, since that is where `dbpassword` shows what it is.
-const fn lower_case<'a>(word: &[u8], buffer: &'a mut [u8; LONGEST]) -> &'a [u8] {
-    let mut word = if word.len() > LONGEST { word.split_at(word.len() - LONGEST).1 } else { word };
-    let mut length = 0;
-    while let [byte, rest @ ..] = word {
-        buffer[length] = *byte | 0x20;
-        (word, length) = (rest, length + 1);
+const fn lower_case<'a>(word: &'a [u8], buffer: &'a mut [u8; LONGEST]) -> &'a [u8] {
+    let word = if word.len() > LONGEST { word.split_at(word.len() - LONGEST).1 } else { word };
+    // The compiler runs this for every field, and most of their words need no copy.
+    let mut rest = word;
+    while let [b'a'..=b'z', after @ ..] = rest {
+        rest = after;
     }
-    buffer.split_at(length).0
+    if rest.is_empty() {
+        return word;
+    }
+    let mut at = 0;
+    while at < word.len() {
+        buffer[at] = word[at] | 0x20;
+        at += 1;
+    }
+    buffer.split_at(at).0
 }

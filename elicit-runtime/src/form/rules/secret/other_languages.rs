@@ -27,7 +27,12 @@ pub(super) const fn has_non_ascii_password(name: &[u8]) -> bool {
         "парол", "Парол", "ПАРОЛ", "contraseña", "contraseÑa", "şifre", "Şifre", "Şİfre", "hasło", "hasŁo",
         "mậtkhẩu", "mẬtkhẨu", "passwört", "kennwört", "lösenord",
     ];
-    !name.is_ascii() && contains_any(name, WORDS)
+    // In const code this is far quicker than `is_ascii`.
+    let mut rest = name;
+    while let [0..=0x7F, after @ ..] = rest {
+        rest = after;
+    }
+    !rest.is_empty() && contains_any(name, WORDS)
 }
 
 /// Whether a name with such a word is only about the password, or means something else by that word.
