@@ -5,6 +5,7 @@
 go-ahead = Fortfahren?
 yes = Ja
 no = Nein
+yes-or-no = Bitte wählen Sie Ja oder Nein.
 please-correct = Bitte korrigieren Sie Folgendes: { $problems }.
 problem-separator = {"; "}
 decimal-mark = ,
@@ -185,6 +186,7 @@ signed-out = Sie wurden abgemeldet
 signed-out-text = Es wurde nichts geändert. Öffnen Sie die Anfrage erneut, um sich anzumelden.
 elsewhere = Über diesen Link lässt sich die Anfrage nicht beantworten
 elsewhere-text = Die Anfrage wird in dem Tab beantwortet, der in Ihrem Browser geöffnet wurde. Falls Sie ihn geschlossen haben, öffnen Sie ihn erneut.
+elsewhere-opened = Die Anfrage wurde in einem neuen Tab Ihres Browsers geöffnet. Antworten Sie dort.
 elsewhere-over = Verwenden Sie den Tab, der in Ihrem Browser geöffnet wurde. Falls er nicht mehr da ist, fragen Sie Ihren Assistenten nach dem Stand der Anfrage.
 open-in-browser = Anfrage in meinem Browser öffnen
 forged = Das kam nicht von dieser Seite

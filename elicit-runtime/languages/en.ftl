@@ -5,6 +5,7 @@
 go-ahead = Go ahead?
 yes = Yes
 no = No
+yes-or-no = Please choose yes or no.
 please-correct = Please correct this: { $problems }.
 problem-separator = {"; "}
 decimal-mark = .
@@ -198,6 +199,7 @@ signed-out = You have been signed out
 signed-out-text = Nothing was changed. Open the request again to sign in.
 elsewhere = This link cannot answer the request
 elsewhere-text = The request is answered in the tab that was opened in your browser. If you have closed it, open it again.
+elsewhere-opened = The request has been opened in a new tab of your browser. Answer it there.
 elsewhere-over = Use the tab that was opened in your browser. If that is gone, ask your assistant where the request stands.
 open-in-browser = Open the request in my browser
 forged = That did not come from this page

@@ -5,6 +5,7 @@
 go-ahead = ¿Continuar?
 yes = Sí
 no = No
+yes-or-no = Elige sí o no.
 please-correct = Corrige lo siguiente: { $problems }.
 problem-separator = {"; "}
 decimal-mark = ,
@@ -197,6 +198,7 @@ signed-out = Se ha cerrado tu sesión
 signed-out-text = No se ha cambiado nada. Vuelve a abrir la solicitud para iniciar sesión.
 elsewhere = Este enlace no permite responder a la solicitud
 elsewhere-text = La solicitud se responde en la pestaña que se abrió en tu navegador. Si la has cerrado, vuelve a abrirla.
+elsewhere-opened = La solicitud se ha abierto en una pestaña nueva de tu navegador. Respóndela allí.
 elsewhere-over = Usa la pestaña que se abrió en tu navegador. Si ya no está, pregunta a tu asistente por el estado de la solicitud.
 open-in-browser = Abrir la solicitud en mi navegador
 forged = Eso no vino de esta página

@@ -5,6 +5,7 @@
 go-ahead = Continuer ?
 yes = Oui
 no = Non
+yes-or-no = Veuillez choisir oui ou non.
 please-correct = Veuillez corriger ceci : { $problems }.
 problem-separator = {" ; "}
 decimal-mark = ,
@@ -197,6 +198,7 @@ signed-out = Votre session est fermée
 signed-out-text = Rien n’a été modifié. Rouvrez la demande pour vous connecter.
 elsewhere = Ce lien ne permet pas de répondre à la demande
 elsewhere-text = La réponse se donne dans l’onglet qui s’est ouvert dans votre navigateur. Si vous l’avez fermé, rouvrez-le.
+elsewhere-opened = La demande a été ouverte dans un nouvel onglet de votre navigateur. Répondez-y dans cet onglet.
 elsewhere-over = Utilisez l’onglet qui s’est ouvert dans votre navigateur. S’il a disparu, demandez à votre assistant où en est la demande.
 open-in-browser = Ouvrir la demande dans mon navigateur
 forged = Cela ne venait pas de cette page

@@ -5,6 +5,7 @@
 go-ahead = 続行しますか？
 yes = はい
 no = いいえ
+yes-or-no = 「はい」か「いいえ」を選んでください。
 please-correct = 次の点を修正してください：{ $problems }。
 problem-separator = 。
 decimal-mark = .
@@ -164,6 +165,7 @@ signed-out = ログアウトされています
 signed-out-text = 何も変更されていません。リクエストを開き直してログインしてください。
 elsewhere = このリンクからはリクエストに回答できません
 elsewhere-text = リクエストには、ブラウザで開かれたタブで回答します。閉じてしまった場合は、開き直してください。
+elsewhere-opened = リクエストをブラウザーの新しいタブで開きました。そちらで回答してください。
 elsewhere-over = ブラウザで開かれたタブを使用してください。見つからない場合は、リクエストの状況をアシスタントに確認してください。
 open-in-browser = ブラウザでリクエストを開く
 forged = このページからの操作ではありません

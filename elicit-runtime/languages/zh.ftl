@@ -5,6 +5,7 @@
 go-ahead = 是否继续？
 yes = 是
 no = 否
+yes-or-no = 请选择“是”或“否”。
 please-correct = 请更正以下内容：{ $problems }。
 problem-separator = ；
 decimal-mark = .
@@ -164,6 +165,7 @@ signed-out = 您已退出登录
 signed-out-text = 未做任何更改。请重新打开请求并登录。
 elsewhere = 无法通过此链接回复请求
 elsewhere-text = 请在浏览器已打开的标签页中回复该请求。如果您已将其关闭，请重新打开。
+elsewhere-opened = 请求已在浏览器的新标签页中打开，请在那里作答。
 elsewhere-over = 请使用浏览器中已打开的标签页。如果找不到，请向助手询问该请求的状态。
 open-in-browser = 在我的浏览器中打开请求
 forged = 该操作并非来自此页面

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::browser::{Browser, Page};
 use crate::server::{Count, Server, both, link, local, table};
-use crate::wire::{NEWEST, Wire, text, tool, yes};
+use crate::wire::{NEWEST, Wire, accept, text, tool, yes};
 
 async fn page_for(dialogs: &Dialogs, languages: &str) -> Page {
     let mut wire = Wire::to(Server::payment(dialogs), NEWEST).await;
@@ -92,9 +92,10 @@ async fn a_clients_forms_are_in_the_language_of_the_dialogs_first_call() {
             dialogs.catalogue(Catalogue::default().phrases("de", phrases).unwrap()).language(move |_| {
                 Some(if called.swap(true, Ordering::SeqCst) { "fr" } else { "de" }.to_owned())
             });
-        let answers = [table("A", 13), table("A", 2), yes()];
+        let answers = [table("A", 13), table("A", 2), accept(json!({ "confirm": "maybe" })), yes()];
         let dialog = Wire::to(Server::booking(&dialogs), NEWEST).await.script(answers).await;
-        let [first, again, confirmation]: [Value; 3] = dialog.questions.try_into().unwrap();
+        let [first, again, confirmation, confirmation_again]: [Value; 4] =
+            dialog.questions.try_into().unwrap();
         assert_eq!(first["requestedSchema"]["properties"]["guests"]["title"], "Gäste");
         assert_eq!(
             again["message"],
@@ -104,6 +105,7 @@ async fn a_clients_forms_are_in_the_language_of_the_dialogs_first_call() {
             confirmation["requestedSchema"]["properties"]["confirm"],
             json!({ "type": "string", "title": "Fortfahren?", "enum": ["no", "yes"], "enumNames": ["Nein", "Ja"] })
         );
+        assert_eq!(confirmation_again["message"], "Book it?\n\nBitte wählen Sie Ja oder Nein.");
         assert_eq!(text(&dialog.end), "A for 2");
     }
 }

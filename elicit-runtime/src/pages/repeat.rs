@@ -8,7 +8,7 @@ use crate::dialog::digest::{Digest, Hasher};
 use crate::dialog::records::Progress;
 use crate::staging::{self, Content, millis};
 
-const REMEMBERED_FOR: Duration = Duration::from_hours(1);
+const REMEMBERED_FOR: Duration = Duration::from_secs(60 * 60);
 
 /// Some of the latest may have been taken back.
 const MOST_REMEMBERED: usize = 4;

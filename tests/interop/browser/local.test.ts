@@ -111,6 +111,7 @@ test("the link that the client sees approves nothing, and nor does all that a ne
 
   // Its button is for a person who has closed their tab.
   await press(other, "Open the request in my browser");
+  assert.match(await other.getByRole("status").innerText(), /opened in a new tab/);
   assert.equal(await other.locator("[value=approve]").count(), 0);
   await page.goto(await browser.next());
   await press(page, "Approve");

@@ -169,7 +169,11 @@ impl Run {
         let words = shape.words;
         let mut message = words.phrase(message).to_owned();
         if let Some(problems) = self.corrections(form, invalid) {
-            message = format!("{message}\n\n{}", words.with("please-correct", "problems", problems));
+            let correction = match kind {
+                Kind::Confirmation => words.say("yes-or-no"),
+                _ => words.with("please-correct", "problems", problems),
+            };
+            message = format!("{message}\n\n{correction}");
         }
         let shown = match kind {
             Kind::Confirmation => confirmation(form, words)?,

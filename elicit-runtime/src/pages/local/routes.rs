@@ -50,6 +50,7 @@ struct Opened {
 struct Elsewhere<'a> {
     tab: &'a Tab<'a>,
     can_reopen: bool,
+    reopened: bool,
 }
 
 fn secret() -> Result<String, staging::Error> {
@@ -165,8 +166,7 @@ async fn elsewhere(State(door): State<Arc<Door>>, request: Request) -> Response 
     let request = request.into_parts().0;
     let tab = Tab::new(&door.site, &request);
     let can_reopen = door.can_reopen(tab.link()).await;
-    if can_reopen && request.method == Method::POST && door.site.is_own(&request) {
-        let _shown_again = door.open(tab.link()).await;
-    }
-    tab.page(StatusCode::FORBIDDEN, &Elsewhere { tab: &tab, can_reopen })
+    let is_pressed = can_reopen && request.method == Method::POST && door.site.is_own(&request);
+    let reopened = is_pressed && door.open(tab.link()).await.is_ok();
+    tab.page(StatusCode::FORBIDDEN, &Elsewhere { tab: &tab, can_reopen, reopened })
 }
