@@ -111,6 +111,15 @@ async fn a_clients_forms_are_in_the_language_of_the_dialogs_first_call() {
 }
 
 #[tokio::test]
+async fn a_correction_in_a_right_to_left_language_has_no_marks_spelled_out() {
+    let messages = "please-correct = נא לתקן: { $problems }.\ntoo-large = { $field } לכל היותר { $limit }";
+    let catalogue = Catalogue::default().messages("he", messages).unwrap().only(["he"]).unwrap();
+    let mut wire = Wire::to(Server::booking(&local().0.catalogue(catalogue)), NEWEST).await;
+    let dialog = wire.script([table("A", 13), table("A", 2), yes()]).await;
+    assert_eq!(dialog.questions[1]["message"], "Who is coming?\n\nנא לתקן: Guests לכל היותר 12.");
+}
+
+#[tokio::test]
 async fn a_handler_can_ask_for_the_language_and_the_model_still_reads_english() {
     let dialogs = local().0.language(|_| Some("ja-JP".to_owned()));
     let server = Server::new(&dialogs, async |ask: Ask, _: Count| ask.language());

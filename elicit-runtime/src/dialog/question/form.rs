@@ -173,7 +173,8 @@ impl Run {
                 Kind::Confirmation => words.say("yes-or-no"),
                 _ => words.with("please-correct", "problems", problems),
             };
-            message = format!("{message}\n\n{correction}");
+            // A right-to-left language puts these marks around each name, and they would be spelled out below.
+            message = format!("{message}\n\n{}", correction.replace(['\u{2068}', '\u{2069}'], ""));
         }
         let shown = match kind {
             Kind::Confirmation => confirmation(form, words)?,
