@@ -24,9 +24,9 @@ install_python_packages() {
     .venv/bin/pip install --quiet --disable-pip-version-check --requirement requirements.txt
 }
 
-# Builds the programs under test, always with the same features, and says where they are.
+# Builds the programs under test, and says where they are. With `--tests`, they share the build of `cargo test`.
 build_servers() {
-    cargo build --quiet --bins --package elicit-interop --package elicit-examples --features elicit-examples/approvals
+    cargo build --quiet --manifest-path ../../Cargo.toml --bins --tests
     ELICIT_BIN=$(cargo metadata --no-deps --format-version 1 | node -p 'JSON.parse(fs.readFileSync(0)).target_directory')/debug
     export ELICIT_BIN
 }

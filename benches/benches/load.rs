@@ -10,10 +10,10 @@ use elicit_benches::databases::{Database, fields, principal, staging};
 use elicit_benches::tools::Server;
 use elicit_benches::wire::{Client, RESULTS, runtime};
 use elicit_runtime::Dialogs;
+use elicit_runtime::dialog::Budget;
 use elicit_runtime::protocol::Revision;
 use elicit_runtime::staging::{MemoryStore, Principal, SqliteStore, Staging};
 use rmcp::model::RequestId;
-use serde_json::json;
 use sqlx::sqlite::SqlitePoolOptions;
 use tokio::runtime::Runtime;
 use tokio::time::sleep;
@@ -37,7 +37,10 @@ fn print_rate(name: &str, count: usize, time: Duration) {
 /// From 2026-07-28 an open dialog is a suspended handler, and the replies that it keeps.
 fn suspended_dialogs(runtime: &Runtime) {
     let name = "10,000 open dialogs, 2026-07-28";
-    let dialogs = Dialogs::local_user().staging(Staging::memory());
+    // With no room for kept replies, nothing of a dialog should outlast it.
+    let mut budget = Budget::default();
+    budget.kept_bytes = 0;
+    let dialogs = Dialogs::local_user().staging(Staging::memory()).budget(budget);
     let mut client = Client::new(Server::with_dialogs(&dialogs), Revision::V2026_07_28);
     let ([first, second], started) = (&*RESULTS, Instant::now());
     // The client's share is allocated beforehand, to leave it out.
@@ -50,15 +53,15 @@ fn suspended_dialogs(runtime: &Runtime) {
             state.push_str(&client.questions().await.request_state.unwrap());
         }
     });
-    runtime.block_on(async {
+    weigh(runtime, &format!("{name}, on ending"), DIALOGS, async {
         for state in &states {
             client.retry("sign_up", Some(state), second.0, &second.1);
-        }
-        for _ in &states {
             client.text().await;
         }
+        print_rate(name, DIALOGS, started.elapsed());
+        // The sweeper gives the tables back.
+        sleep(Duration::from_secs(11)).await;
     });
-    print_rate(name, DIALOGS, started.elapsed());
     println!("{name}: a state of {} bytes at the client", states[0].len());
 }
 
@@ -106,11 +109,7 @@ impl Held {
         let mut client = Client::new(Server::with_dialogs(&dialogs), Revision::V2026_07_28);
         let mut records = Vec::new();
         for _ in 0..APPROVALS {
-            client.call("pay");
-            let asked = client.questions().await;
-            client.retry("pay", asked.request_state.as_deref(), "pay", r#"{"action":"accept"}"#);
-            let url = json!(asked.input_requests)["pay"]["params"]["url"].take();
-            records.push(url.as_str().unwrap().rsplit('/').next().unwrap().to_owned());
+            records.push(client.consent("pay").await);
         }
         sleep(Duration::from_millis(500)).await;
         Self { client, records }

@@ -60,7 +60,7 @@ impl Database {
         Self::Sqlite(pool.connect_with(options).await.unwrap(), directory)
     }
 
-    async fn postgres(url: &str) -> Self {
+    pub async fn postgres(url: &str) -> Self {
         let schema = format!("elicit_bench_{:x}", random());
         let options = url.parse::<PgConnectOptions>().unwrap().options([("search_path", &schema)]);
         let database =

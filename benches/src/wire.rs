@@ -14,7 +14,7 @@ use rmcp::model::{
 use rmcp::service::serve_directly;
 use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServerHandler};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
@@ -35,14 +35,19 @@ pub struct Client {
     to_server: UnboundedSender<String>,
     from_server: UnboundedReceiver<ServerJsonRpcMessage>,
     meta: String,
+    /// Those of each call, as JSON.
+    pub arguments: String,
     calls: u64,
     _running: Box<dyn Any>,
 }
 
 impl Client {
     pub fn new(server: impl ServerHandler, revision: Revision) -> Self {
+        Self::declaring(server, revision, &json!({ "elicitation": { "form": {}, "url": {} } }))
+    }
+
+    pub fn declaring(server: impl ServerHandler, revision: Revision, capabilities: &Value) -> Self {
         let (version, info) = (revision.as_str(), json!({ "name": "bench", "version": "0" }));
-        let capabilities = json!({ "elicitation": { "form": {}, "url": {} } });
         let session = json!({ "protocolVersion": version, "capabilities": capabilities, "clientInfo": info });
         let meta = if revision < Revision::V2026_07_28 {
             json!({})
@@ -55,7 +60,8 @@ impl Client {
         };
         let ((to_server, inbox), (outbox, from_server)) = (unbounded_channel(), unbounded_channel());
         let running = serve_directly(server, Pipe { inbox, outbox }, serde_json::from_value(session).ok());
-        Self { to_server, from_server, meta: meta.to_string(), calls: 0, _running: Box::new(running) }
+        let arguments = r#"{"region":"eu"}"#.to_owned();
+        Self { to_server, from_server, meta: meta.to_string(), arguments, calls: 0, _running: Box::new(running) }
     }
 
     pub fn call(&mut self, tool: &str) {
@@ -73,9 +79,9 @@ impl Client {
 
     fn send_call(&mut self, tool: &str, more: &str) {
         self.calls += 1;
-        let Self { calls, meta, .. } = &self;
+        let Self { calls, meta, arguments, .. } = &self;
         self.send(format!(
-            r#"{{"jsonrpc":"2.0","id":{calls},"method":"tools/call","params":{{"name":"{tool}","arguments":{{"region":"eu"}},"_meta":{meta}{more}}}}}"#
+            r#"{{"jsonrpc":"2.0","id":{calls},"method":"tools/call","params":{{"name":"{tool}","arguments":{arguments},"_meta":{meta}{more}}}}}"#
         ));
     }
 
@@ -107,6 +113,22 @@ impl Client {
         }
     }
 
+    /// Calls a tool that asks for an approval, consents to its link, and gives the record. The retry is then held.
+    pub async fn consent(&mut self, tool: &str) -> String {
+        self.call(tool);
+        let asked = self.questions().await;
+        self.retry(tool, asked.request_state.as_deref(), tool, r#"{"action":"accept"}"#);
+        record(json!(asked.input_requests)[tool]["params"]["url"].as_str().unwrap())
+    }
+
+    /// The record whose link a result tells the model to show.
+    pub async fn shown_record(&mut self) -> String {
+        match self.result().await {
+            ServerResult::CallToolResult(told) if told.meta.is_some() => record(&told.content[0].as_text().unwrap().text),
+            other => panic!("no link in {other:?}"),
+        }
+    }
+
     /// The text with which a call succeeded.
     pub async fn text(&mut self) -> String {
         match self.result().await {
@@ -123,6 +145,10 @@ impl Client {
             other => panic!("no result in {other:?}"),
         }
     }
+}
+
+fn record(link: &str) -> String {
+    link.rsplit('/').next().unwrap().to_owned()
 }
 
 struct Pipe {
