@@ -29,6 +29,18 @@
 //! | `testing` | a scripted client, and a suite for your own store | `testing` |
 //!
 //! The features `chrono`, `jiff`, `time`, `url`, `uuid`, `secrecy` and `zeroize` make those crates' types fields.
+//!
+//! # In your build
+//!
+//! It needs Rust 1.88, as rmcp does. `sqlite` and `postgres` need 1.94, as sqlx does.
+//!
+//! Cargo gives a crate one set of features, so these change your own use of their crates too:
+//!
+//! | turned on | by | effect |
+//! |---|---|---|
+//! | `serde_json/float_roundtrip` | always | floats are parsed exactly, and somewhat more slowly |
+//! | `serde_json/preserve_order` | `rmcp` | a `Value`'s keys keep their order, and are no longer sorted. Forms and approvals are shown in that order |
+//! | `sqlx/sqlite-bundled` | `sqlite` | SQLite is compiled in, and the system's is not used |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 #![expect(clippy::inline_always, reason = "each is measured, on the path that reads a form or an answer")]
 
