@@ -41,7 +41,9 @@ async fn click_to_result(database: &Database) {
         }
         waits.sort();
         let [median, slow] = [50, 99].map(|percent| waits[CLICKS * percent / 100]);
-        println!("click to result, PostgreSQL, {way}: {median:.1?} at the median, {slow:.1?} at the 99th percentile");
+        println!(
+            "click to result, PostgreSQL, {way}: {median:.1?} at the median, {slow:.1?} at the 99th percentile"
+        );
     }
 }
 
@@ -49,7 +51,11 @@ async fn click_to_result(database: &Database) {
 struct OverHttp<S>(S);
 
 impl<S: ServerHandler> ServerHandler for OverHttp<S> {
-    async fn call_tool(&self, request: CallToolRequestParams, mut context: RequestContext<RoleServer>) -> Result<CallToolResponse, ErrorData> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        mut context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
         context.extensions.insert(axum::http::Request::new(()).into_parts().0);
         self.0.call_tool(request, context).await
     }
@@ -62,15 +68,20 @@ async fn an_hour_of_approvals() {
         let clock = Arc::clone(&now_ms);
         let staging = Staging::builder(MemoryStore::new()).clock(move || clock.load(Ordering::Relaxed));
         let staging = staging.build().unwrap();
-        let person = |now_ms: u64| principal((now_ms * APPROVALS_A_SECOND / 1000 % PEOPLE).try_into().unwrap());
+        let person =
+            |now_ms: u64| principal((now_ms * APPROVALS_A_SECOND / 1000 % PEOPLE).try_into().unwrap());
         let clock = Arc::clone(&now_ms);
         let callers = Dialogs::authenticated(move |_| Some(person(clock.load(Ordering::Relaxed))));
         let (way, dialogs) = &ways(callers.staging(staging.clone()))[way];
-        let mut client = Client::declaring(OverHttp(Server::with_dialogs(dialogs)), Revision::V2026_07_28, &json!({}));
+        let mut client =
+            Client::declaring(OverHttp(Server::with_dialogs(dialogs)), Revision::V2026_07_28, &json!({}));
         let (count, started) = (APPROVALS_A_SECOND * 3600, Instant::now());
         for _ in 0..count {
             client.call("pay");
-            staging.approve(client.shown_record().await, &person(now_ms.load(Ordering::Relaxed))).await.unwrap();
+            staging
+                .approve(client.shown_record().await, &person(now_ms.load(Ordering::Relaxed)))
+                .await
+                .unwrap();
             client.call("pay");
             client.text().await;
             now_ms.fetch_add(1000 / APPROVALS_A_SECOND, Ordering::Relaxed);

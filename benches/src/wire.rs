@@ -61,7 +61,14 @@ impl Client {
         let ((to_server, inbox), (outbox, from_server)) = (unbounded_channel(), unbounded_channel());
         let running = serve_directly(server, Pipe { inbox, outbox }, serde_json::from_value(session).ok());
         let arguments = r#"{"region":"eu"}"#.to_owned();
-        Self { to_server, from_server, meta: meta.to_string(), arguments, calls: 0, _running: Box::new(running) }
+        Self {
+            to_server,
+            from_server,
+            meta: meta.to_string(),
+            arguments,
+            calls: 0,
+            _running: Box::new(running),
+        }
     }
 
     pub fn call(&mut self, tool: &str) {
@@ -124,7 +131,9 @@ impl Client {
     /// The record whose link a result tells the model to show.
     pub async fn shown_record(&mut self) -> String {
         match self.result().await {
-            ServerResult::CallToolResult(told) if told.meta.is_some() => record(&told.content[0].as_text().unwrap().text),
+            ServerResult::CallToolResult(told) if told.meta.is_some() => {
+                record(&told.content[0].as_text().unwrap().text)
+            }
             other => panic!("no link in {other:?}"),
         }
     }

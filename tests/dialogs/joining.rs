@@ -318,3 +318,16 @@ async fn an_instance_that_has_never_seen_a_tool_ask_starts_no_double_of_its_dial
     assert!(text(&reader.call(tool()).await).ends_with("again now with exactly the same arguments."));
     assert_eq!(text(&reader.call(tool()).await), "written");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_form_on_a_page_has_no_more_time_than_one_in_the_client() {
+    for (dialogs, _) in both() {
+        let server = Server::booking(&dialogs.timeout(Duration::from_secs(20)));
+        let (mut wire, started) = (Wire::declaring(server, NEWEST, json!({})).await, Instant::now());
+        shown(&wire.call(tool()).await);
+        assert_eq!(
+            (text(&wire.call(tool()).await), started.elapsed().as_secs()),
+            (&*Halt::Expired.to_string(), 20)
+        );
+    }
+}

@@ -13,11 +13,12 @@ use crate::json::Node;
 #[derive(Clone, Copy)]
 pub(crate) enum Memo {
     Digest,
+    NeedsReshaping,
     #[cfg(feature = "rmcp")]
     Rmcp,
 }
 
-type Memos = [Kept; 2];
+type Memos = [Kept; 3];
 
 #[derive(Default)]
 struct Kept {
@@ -26,13 +27,23 @@ struct Kept {
 }
 
 impl<T> Form<T> {
-    /// What `make` gives for the schema. That is kept only from the second use on, since a form with
-    /// suggestions or live options is mostly used once.
+    /// What `make` gives for the schema.
     pub(crate) fn memo<M: Clone + Send + Sync + 'static>(
         &self,
         revision: Revision,
         memo: Memo,
         make: impl FnOnce(Node<'static>) -> M,
+    ) -> Result<M, FormError> {
+        self.kept(revision, memo, || render::schema(self.fields(), revision).map(make))
+    }
+
+    /// What `make` gives. That is kept only from the second use on, since a form with
+    /// suggestions or live options is mostly used once.
+    pub(super) fn kept<M: Clone + Send + Sync + 'static>(
+        &self,
+        revision: Revision,
+        memo: Memo,
+        make: impl FnOnce() -> Result<M, FormError>,
     ) -> Result<M, FormError> {
         let attached = self.descriptor.rendered(revision).attached.get_or_init(|| Arc::new(Memos::default()));
         let unkept = Kept::default();
@@ -40,7 +51,7 @@ impl<T> Form<T> {
         if let Some(made) = kept.made.get().and_then(|made| made.downcast_ref::<M>()) {
             return Ok(made.clone());
         }
-        let result = make(render::schema(self.fields(), revision)?);
+        let result = make()?;
         if kept.used.set(()).is_err() {
             kept.made.get_or_init(|| Arc::new(result.clone()));
         }

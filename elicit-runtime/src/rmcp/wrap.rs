@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use rmcp::handler::server::common::{AsRequestContext, FromContextPart};
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse,
@@ -14,7 +15,7 @@ use super::client::{RmcpClient, capabilities};
 use super::errors::as_tool_result;
 use super::forward::forward;
 use super::response::reply;
-use crate::dialog::adapter::{Call, Offer, Serving};
+use crate::dialog::adapter::{Call, Offer, Outcome, Serving};
 use crate::dialog::{Ask, Dialogs};
 use crate::protocol::{Revision, WireError};
 
@@ -93,6 +94,24 @@ impl<S: ServerHandler> Wrapped<S> {
             client: Box::new(RmcpClient::new(context)),
         })
     }
+
+    /// Starts `method` of the server. A request and its context are large, and rmcp copies a call's future several
+    /// times. So they wait in a box, and so does that future.
+    fn handler<Q, F, M>(
+        &self,
+        request: Q,
+        context: Context,
+        method: M,
+    ) -> impl FnOnce(Offer) -> F + use<S, Q, F, M>
+    where
+        M: FnOnce(Arc<S>, Q, Context) -> F,
+    {
+        let call = Box::new((Arc::clone(&self.server), request, context));
+        move |offer| {
+            let (server, request, context) = *call;
+            method(server, request, offered(context, offer))
+        }
+    }
 }
 
 /// The context that a handler gets.
@@ -105,57 +124,55 @@ pub(super) fn offered(mut context: Context, offer: Offer) -> Context {
 /// A method that a later rmcp adds would silently get its default, so the lint fails the build instead.
 #[warn(clippy::missing_trait_methods)]
 impl<S: ServerHandler> ServerHandler for Wrapped<S> {
-    async fn call_tool(
+    fn call_tool(
         &self,
         mut request: CallToolRequestParams,
         context: Context,
-    ) -> Result<CallToolResponse, ErrorData> {
+    ) -> impl Future<Output = Result<CallToolResponse, ErrorData>> + '_ {
         let retry = (&mut request.request_state, &mut request.input_responses);
         let serving = self.serving("tools/call", &request.name, request.arguments.as_ref(), retry, &context);
-        let server = Arc::clone(&self.server);
         if self.dialogs.is_guarded() {
-            return Box::pin(super::guard::call_tool(server, serving, request, context)).await;
+            return super::guard::call_tool(Arc::clone(&self.server), serving, request, context).boxed();
         }
-        let handler = |offer| async move {
-            server.call_tool(request, offered(context, offer)).await.or_else(as_tool_result)
-        };
-        reply(serving.run(handler).await?)
+        let call = self.handler(request, context, async |server, request, context| {
+            server.call_tool(request, context).await.or_else(as_tool_result)
+        });
+        async move { reply(serving.run(call).await?) }.boxed()
     }
 
-    async fn get_prompt(
+    fn get_prompt(
         &self,
         mut request: GetPromptRequestParams,
         context: Context,
-    ) -> Result<GetPromptResponse, ErrorData> {
+    ) -> impl Future<Output = Result<GetPromptResponse, ErrorData>> + '_ {
         let retry = (&mut request.request_state, &mut request.input_responses);
         let serving = self.serving("prompts/get", &request.name, request.arguments.as_ref(), retry, &context);
-        let server = Arc::clone(&self.server);
-        reply(
-            serving
-                .run(|offer| async move { server.get_prompt(request, offered(context, offer)).await })
-                .await?,
-        )
+        let get = self.handler(request, context, async |server, request, context| {
+            server.get_prompt(request, context).await
+        });
+        async move { reply(serving.run(get).await?) }.boxed()
     }
 
-    async fn read_resource(
+    fn read_resource(
         &self,
         mut request: ReadResourceRequestParams,
         context: Context,
-    ) -> Result<ReadResourceResponse, ErrorData> {
+    ) -> impl Future<Output = Result<ReadResourceResponse, ErrorData>> + '_ {
         let retry = (&mut request.request_state, &mut request.input_responses);
         let serving = self.serving("resources/read", &request.uri, None, retry, &context);
-        let server = Arc::clone(&self.server);
-        let mut outcome = serving
-            .run(|offer| async move { server.read_resource(request, offered(context, offer)).await })
-            .await?;
-        if let crate::dialog::adapter::Outcome::Done {
-            output: Ok(ReadResourceResponse::Complete(result)),
-            asked: true,
-        } = &mut outcome
-        {
-            (result.ttl_ms, result.cache_scope) = (Some(0), Some(CacheScope::Private));
+        let read = self.handler(request, context, async |server, request, context| {
+            server.read_resource(request, context).await
+        });
+        async move {
+            let mut outcome = serving.run(read).await?;
+            if let Outcome::Done { output: Ok(ReadResourceResponse::Complete(result)), asked: true } =
+                &mut outcome
+            {
+                (result.ttl_ms, result.cache_scope) = (Some(0), Some(CacheScope::Private));
+            }
+            reply(outcome)
         }
-        reply(outcome)
+        .boxed()
     }
 
     forward!(server);

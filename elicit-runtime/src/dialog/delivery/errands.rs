@@ -8,12 +8,15 @@ use super::{Arrival, Delivery, Errand, Prompt};
 use crate::dialog::adapter::NoResult;
 use crate::dialog::chores::persist;
 use crate::dialog::digest::Hasher;
-use crate::dialog::journal::{Answer, Link, Standing, Stop};
+use crate::dialog::journal::{self, Answer, Link, Standing, Stop};
 use crate::dialog::question::message::visible;
 use crate::dialog::settings::Pages;
 use crate::dialog::teams::COLLECTED_WITHIN;
 use crate::protocol::{Request, Revision};
 use crate::staging::{self, Kind, Principal, millis};
+
+/// No record can live for less.
+const LEAST_LIFE: Duration = Duration::from_secs(1);
 
 const CLIENT_FAILED: &str = "The client failed to put the question to the person, so the call was stopped.";
 const CONNECTION_LOST: &str = "The connection to the client was lost, so the call was stopped.";
@@ -50,15 +53,17 @@ impl<'a> Delivery<'a> {
     }
 
     async fn stage(self, key: &str) {
-        let (prompt, deadline_ms) = {
+        let (prompt, is_a_form, deadline_ms) = {
             let mut state = self.run.state();
             let prompt = state.prompt(key).cloned();
+            let is_a_form =
+                state.journal.entries.get(key).is_some_and(|entry| entry.subject.kind != journal::Kind::Link);
             // The time that others take is not the dialog's.
             if let Some(within) = prompt.as_ref().and_then(Prompt::for_others) {
                 state.journal.deadline_ms =
                     state.journal.deadline_ms.saturating_add(millis(within + COLLECTED_WITHIN));
             }
-            (prompt, state.journal.deadline_ms)
+            (prompt, is_a_form, state.journal.deadline_ms)
         };
         let referred = prompt.as_ref().and_then(Prompt::for_others);
         let (Some(Prompt::Page { kind, action, fields, rider }), Some(principal)) =
@@ -69,7 +74,9 @@ impl<'a> Delivery<'a> {
         // A link must not outlive its dialog.
         let store = self.run.dialogs.store();
         let left = Duration::from_millis(deadline_ms.saturating_sub(store.now()));
-        let Ok(store) = store.with_ttl(store.ttl().min(left)) else { return self.stop(key, Stop::TimedOut) };
+        let life =
+            if is_a_form { self.run.dialogs.0.timeout.clamp(LEAST_LIFE, store.ttl()) } else { store.ttl() };
+        let Ok(store) = store.with_ttl(life.min(left)) else { return self.stop(key, Stop::TimedOut) };
         let store = referred.map_or_else(|| store.clone(), |within| store.lasting(within));
         // A dialog with answers to lose waits an outage out. Any other fails while its caller still listens.
         let has_answers = self.arrival != Arrival::First || self.run.state().journal.reads > 0;

@@ -26,7 +26,7 @@ impl Serving {
     }
 
     fn asks(&self) -> Option<bool> {
-        if self.will_ask { Some(true) } else { self.dialogs.registry().asks(&self.tool) }
+        if self.will_ask { Some(true) } else { self.dialogs.registry().asks(self.tool) }
     }
 
     /// Takes a dialog that this call may go on with, if there is one.

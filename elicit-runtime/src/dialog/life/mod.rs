@@ -2,6 +2,7 @@
 //!
 //! Both ways keep the same [`Turns`], and hand the client the same kind of state, which is only a handle.
 
+mod binding;
 mod handle;
 mod joining;
 mod registry;
@@ -27,7 +28,7 @@ use super::adapter::{Call, Offer, Outcome, Output};
 use super::ask::Ask;
 use super::audit::Origin;
 use super::delivery::{Arrival, Delivery, Line, Pause, Reach};
-use super::digest::{Digest, Hasher};
+use super::digest::Digest;
 use super::halt::Halt;
 use super::journal::Journal;
 use super::question::message::visible;
@@ -65,10 +66,10 @@ pub struct Serving {
     pub(super) principal: Option<Principal>,
     /// What a dialog is bound to: the caller, the method, the target and the arguments.
     pub(super) binding: Digest,
-    /// The same, as format version 1 has it.
+    /// The same as format version 1 has it, if the state is of that version.
     call: Digest,
     /// The server, the method and the target.
-    tool: Digest,
+    tool: u64,
     language: Option<String>,
     weight: usize,
     pub(super) depth: u8,
@@ -96,31 +97,13 @@ impl Dialogs {
 
         let identity = self.identify(call.http);
         let known = identity.as_ref().ok().and_then(Option::as_ref);
-        let caller = |hasher: Hasher| {
-            let hasher = hasher.optional(known.map(|identity| identity.principal.digest().as_bytes()));
-            hasher.optional(known.and_then(|identity| identity.oauth_client.as_ref()))
-        };
         let outer = call.within.map(|outer| outer.callers.clone()).transpose();
         let callers = outer.and_then(|outer| {
             identity.as_ref().map_err(Clone::clone)?;
-            Ok(caller(Hasher::new("elicit callers v1")).optional(outer).finish())
+            Ok(binding::of_callers(known, outer))
         });
-        let hasher = caller(Hasher::new("elicit call v1"))
-            .bytes(call.method)
-            .bytes(call.target)
-            .object(call.arguments);
-        let (weight, digest) = (hasher.length(), hasher.finish());
-        // The instances of a fleet may be different programs.
-        let server = (!self.restarts()).then_some(call.server);
-        let binding =
-            Hasher::new("elicit call v2").bytes(digest).optional(callers.as_ref().ok()).optional(server);
-        // One process may serve a type of server at several addresses, as one for each tenant.
-        let binding = match call.http.filter(|_| server.is_some()) {
-            Some(request) => {
-                binding.optional(request.headers.get(http::header::HOST)).bytes(request.uri.path())
-            }
-            None => binding,
-        };
+        let (binding, weight) = binding::of_call(self, &call, callers.as_ref().ok());
+        let is_version_1 = state.as_deref().is_some_and(|state| Handle::read(state).is_none());
 
         let hold = self
             .0
@@ -132,13 +115,9 @@ impl Dialogs {
         Serving {
             dialogs: self.clone(),
             principal: known.map(|identity| identity.principal.clone()),
-            binding: binding.bytes(self.0.salt.to_le_bytes()).finish(),
-            call: digest,
-            tool: if self.restarts() {
-                Hasher::new("").bytes(call.server).bytes(call.method).bytes(call.target).finish()
-            } else {
-                Digest::default()
-            },
+            binding,
+            call: if is_version_1 { binding::in_version_1(&call, known) } else { Digest::default() },
+            tool: if self.restarts() { binding::of_tool(&call) } else { 0 },
             language,
             origin: self.is_watched().then(|| {
                 let oauth_client = known.and_then(|identity| identity.oauth_client.clone());

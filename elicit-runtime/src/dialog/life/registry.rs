@@ -29,7 +29,7 @@ pub(crate) struct Registry {
     dialogs: Mutex<Held>,
     sweeper: Background,
     /// Whether each tool has ever taken an `Ask`, for those that have been called.
-    asks: Mutex<HashMap<Digest, bool>>,
+    asks: Mutex<HashMap<u64, bool>>,
 }
 
 #[derive(Default)]
@@ -124,11 +124,11 @@ impl Registry {
     }
 
     /// Whether a tool has ever taken an `Ask`, or `None` before it has done its work once.
-    pub(super) fn asks(&self, tool: &Digest) -> Option<bool> {
-        lock(&self.asks).get(tool).copied()
+    pub(super) fn asks(&self, tool: u64) -> Option<bool> {
+        lock(&self.asks).get(&tool).copied()
     }
 
-    pub(super) fn note_whether_it_asks(&self, tool: Digest, asks: bool) {
+    pub(super) fn note_whether_it_asks(&self, tool: u64, asks: bool) {
         let mut known = lock(&self.asks);
         if known.len() < MOST_TOOLS || known.contains_key(&tool) {
             *known.entry(tool).or_default() |= asks;

@@ -5,6 +5,7 @@
 use serde_json::{Map, Number, Value, json};
 
 use super::message::{deceives, visible};
+use crate::dialog::schema_cache::Memo;
 use crate::form::{Field, Form, FormError, Kind, Revision};
 use crate::language::Words;
 
@@ -64,10 +65,8 @@ fn has_hidden_text(field: &Field) -> bool {
 
 impl Shape<'_> {
     pub(super) fn of<T>(self, form: &Form<T>) -> Result<Form<()>, FormError> {
-        if !self.plain
-            && !self.oldest
-            && !shown(form).any(|field| would_prefill_wrongly(field) || has_hidden_text(field))
-        {
+        let misleads = || Ok(shown(form).any(|field| would_prefill_wrongly(field) || has_hidden_text(field)));
+        if !self.plain && !self.oldest && !form.kept(Revision::V2026_07_28, Memo::NeedsReshaping, misleads)? {
             return Ok(form.clone().erased());
         }
         let mut schema = form.schema(Revision::V2026_07_28)?.to_value();
