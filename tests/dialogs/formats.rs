@@ -1,4 +1,4 @@
-//! What format version 1 stored must open in every later release. See `tests/fixtures/README.md`.
+//! What each format version stored must open in every later release. See `tests/fixtures/README.md`.
 
 use std::path::{Path, PathBuf};
 
@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
 use crate::browser::Browser;
-use crate::server::{PAGES, Server, Table, me, record, table};
+use crate::server::{PAGES, Server, Table, by_name, me, record, table};
 use crate::support::{Database, eventually};
+use crate::team_formats;
 use crate::wire::{NEWEST, Wire, action, again, text, yes};
 
 const FIELDS: &str = r#"{"amount": 0.10, "id": 18446744073709551616, "to": "Zoë\u0000"}"#;
@@ -29,6 +30,11 @@ fn first_call() -> Value {
     json!({ "name": "tool", "arguments": { "b": [1.5, null], "a": true } })
 }
 
+fn dialogs_on(staging: &Staging) -> Dialogs {
+    let dialogs = Dialogs::authenticated(|request| Some(by_name(request)?.named("Ada")));
+    dialogs.keys(Keys::new(&[1; 32])).staging(staging.clone()).pages_at(PAGES).unwrap()
+}
+
 /// An instance at the moment when the fixtures were written.
 async fn instance(database: &Database) -> (Staging, Browser, Wire) {
     let staging = database.builder().await.clock(|| 1_800_000_000_000).build().unwrap();
@@ -45,12 +51,12 @@ async fn instance(database: &Database) -> (Staging, Browser, Wire) {
     (staging, Browser::new(&dialogs), Wire::to(server, NEWEST).await)
 }
 
-fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/v1").join(name)
+fn fixture(version: u8, name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("fixtures/v{version}")).join(name)
 }
 
-async fn opens_whole(database: &Database, clients: &str) {
-    let held: Value = std::fs::read_to_string(fixture(clients)).unwrap().parse().unwrap();
+async fn opens_whole(database: &Database, version: u8, clients: &str) {
+    let held: Value = std::fs::read_to_string(fixture(version, clients)).unwrap().parse().unwrap();
     let id = |name: &str| held[name].as_str().unwrap();
     let mut starting = tokio::task::JoinSet::new();
     for _ in 0..6 {
@@ -72,7 +78,13 @@ async fn opens_whole(database: &Database, clients: &str) {
     let content = staging.consume(id("pending"), &stranger()).await.unwrap();
     assert_eq!((&*content.action, content.fields.as_json()), ("Pay", FIELDS));
 
-    assert!(text(&wire.call(held["spent_call"].clone()).await).contains("already used"));
+    let sent_again = wire.call(held["spent_call"].clone()).await;
+    if version == 1 {
+        assert!(text(&sent_again).contains("already used"));
+    } else {
+        assert_eq!(sent_again["result"], held["kept_reply"]);
+        team_formats::go_on(&dialogs_on(&staging), &held["team"]).await;
+    }
     assert_eq!(browser.submit(id("page"), "decision=approve&field.api_key=two").await.status, 200);
     for _sent_again in [false, true] {
         assert_eq!(text(&wire.call(held["last_call"].clone()).await), r#"Ada 5 {"amounts":[2,1.5]} one two"#);
@@ -90,27 +102,32 @@ async fn assert_shares_add_up(database: &Database) {
 }
 
 #[tokio::test(flavor = "multi_thread")]
-async fn version_1_opens_in_sqlite() {
-    let folder = tempfile::tempdir().unwrap();
-    let copy = folder.path().join("copy");
-    std::fs::copy(fixture("database.sqlite"), &copy).unwrap();
-    opens_whole(&Database::at(&format!("sqlite://{}", copy.display())).await, "sqlite.json").await;
+async fn every_version_opens_in_sqlite() {
+    for version in 1..=2 {
+        let folder = tempfile::tempdir().unwrap();
+        let copy = folder.path().join("copy");
+        std::fs::copy(fixture(version, "database.sqlite"), &copy).unwrap();
+        opens_whole(&Database::at(&format!("sqlite://{}", copy.display())).await, version, "sqlite.json")
+            .await;
+    }
 }
 
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs PostgreSQL: run scripts/test-postgres"]
-async fn version_1_opens_in_postgres() {
-    let database = Database::postgres().await;
-    let schema = &database.texts("SELECT current_schema()::text").await[0];
-    let dump = std::fs::read_to_string(fixture("postgres.sql")).unwrap();
-    let dump = dump.replace("CREATE SCHEMA fixture;", "").replace("fixture", schema);
-    // A dump changes its connection's settings, so it gets one outside the pool.
-    sqlx::raw_sql(AssertSqlSafe(dump))
-        .execute(&mut PgConnection::connect(&database.url).await.unwrap())
-        .await
-        .unwrap();
-    opens_whole(&database, "postgres.json").await;
-    database.remove().await;
+async fn every_version_opens_in_postgres() {
+    for version in 1..=2 {
+        let database = Database::postgres().await;
+        let schema = &database.texts("SELECT current_schema()::text").await[0];
+        let dump = std::fs::read_to_string(fixture(version, "postgres.sql")).unwrap();
+        let dump = dump.replace("CREATE SCHEMA fixture;", "").replace("fixture", schema);
+        // A dump changes its connection's settings, so it gets one outside the pool.
+        sqlx::raw_sql(AssertSqlSafe(dump))
+            .execute(&mut PgConnection::connect(&database.url).await.unwrap())
+            .await
+            .unwrap();
+        opens_whole(&database, version, "postgres.json").await;
+        database.remove().await;
+    }
 }
 
 #[tokio::test]
@@ -127,7 +144,10 @@ async fn write_fixture() {
     staging.withdraw(&withdrawn, &person).await.unwrap();
     staging.approve(&approved, &person).await.unwrap();
 
-    let link = |reply: &Value, key: &str| record(&reply["result"]["inputRequests"][key]["params"]).to_owned();
+    let link = |reply: &Value, key: &str| {
+        let requests = reply["result"]["inputRequests"].as_object().unwrap();
+        record(&requests.iter().find(|(sent_as, _)| sent_as.ends_with(key)).unwrap().1["params"]).to_owned()
+    };
     let mut reply = wire.call(first_call()).await;
     for result in [json!({ "action": "accept", "content": { "guests": 5 } }), table("Ada", 5)] {
         reply = wire.call(again(first_call(), &reply, json!({ "table": result }))).await;
@@ -146,6 +166,8 @@ async fn write_fixture() {
         "pending": pending, "consumed": consumed, "denied": denied, "withdrawn": withdrawn, "approved": approved,
         "page": link(&reply, "second"),
         "spent_call": spent_call,
+        "kept_reply": reply["result"],
+        "team": team_formats::begin(&dialogs_on(&staging)).await,
         "last_call": again(first_call(), &reply, json!({ "second": action("accept"), "sure": yes() })),
     });
     std::fs::write(clients, format!("{held:#}\n")).unwrap();

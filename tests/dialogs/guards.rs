@@ -30,17 +30,20 @@ use crate::wire::{NEWEST, Wire, again, keys, text, tool, yes};
 
 const QUARTER: Duration = Duration::from_mins(15);
 
+/// A state as this library hands it out, in a server that we are in front of.
+const ANOTHER_PROCESS: &str = "elicit.2.AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA";
+
 /// Tools without rmcp's macros, listed one to a page. Each notes what it ran with.
 #[derive(Clone, Default)]
-struct Files(Arc<Mutex<Vec<String>>>);
+pub(crate) struct Files(Arc<Mutex<Vec<String>>>);
 
 impl Files {
-    fn behind(dialogs: &Dialogs, ruling: Ruling) -> (Wrapped<Self>, Self) {
+    pub(crate) fn behind(dialogs: &Dialogs, ruling: Ruling) -> (Wrapped<Self>, Self) {
         let files = Self::default();
         (dialogs.clone().guard(destructive(ruling)).wrap(files.clone()), files)
     }
 
-    fn ran(&self) -> Vec<String> {
+    pub(crate) fn ran(&self) -> Vec<String> {
         self.0.lock().unwrap().clone()
     }
 }
@@ -76,6 +79,7 @@ impl ServerHandler for Files {
             ("own_state", None, _) => return round(Some("first")),
             ("own_state", Some("first"), _) => return round(Some("second")),
             ("no_state", None, None) => return round(None),
+            ("relayed", None, _) => return round(Some(ANOTHER_PROCESS)),
             ("asks", ..) => Ask::of(&context)?.confirm("sure", "Really?").await?,
             _ => {}
         }

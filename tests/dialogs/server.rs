@@ -185,13 +185,27 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        match self.bearer {
+            Some(bearer) => OverHttp(bearer, self.wrapped.clone()).call_tool(request, context).await,
+            None => self.wrapped.call_tool(request, context).await,
+        }
+    }
+}
+
+/// A server whose calls come over HTTP with this `Authorization`.
+pub(crate) struct OverHttp<S>(pub &'static str, pub S);
+
+impl<S: ServerHandler> ServerHandler for OverHttp<S> {
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
         mut context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        if let Some(bearer) = self.bearer {
-            context
-                .extensions
-                .insert(Request::post("/").header("authorization", bearer).body(()).unwrap().into_parts().0);
-        }
-        self.wrapped.call_tool(request, context).await
+        context
+            .extensions
+            .insert(Request::post("/").header("authorization", self.0).body(()).unwrap().into_parts().0);
+        self.1.call_tool(request, context).await
     }
 }

@@ -144,7 +144,7 @@ async fn a_denial_outlasts_its_record_and_a_request_that_nobody_decides_expires(
     let record = office.request().await;
     office.visitor("mia").submit(&record, "decision=deny&reason=No+receipt").await;
     sleep(7 * DAY + Duration::from_hours(12)).await;
-    assert!(text(&office.call().await).ends_with("\"No receipt\""));
+    assert!(text(&office.call().await).ends_with("the approver gave, in their words: \"No receipt\""));
     let [decision] = &office.trail.take()[..] else { panic!("not one decision") };
     assert_eq!((decision.verdict, &decision.decided_by), (Verdict::Refused, &Some(person("mia"))));
 
@@ -309,7 +309,11 @@ async fn a_visit_is_finished_once_by_its_own_person_and_the_client_hears_nothing
         };
         assert_eq!(ended.unwrap(), format!("{PAGES}/{record}"));
         assert!(dialogs.finish_visit(state, &me(), "a second").await.is_err());
-        assert!(text(&wire.call(tool()).await).starts_with(if finishes { "4" } else { "The person denied" }));
+        assert!(text(&wire.call(tool()).await).starts_with(if finishes {
+            "4"
+        } else {
+            "The request was denied"
+        }));
         assert!(["id.example", "CODE", state].iter().all(|secret| !wire.heard.contains(secret)));
     }
 }

@@ -113,6 +113,11 @@ pub trait Output: Sized + Send + 'static {
     /// Whether this tells of an error.
     fn is_error(&self) -> bool;
 
+    /// Whether the work goes on beyond this dialog, as in a round of the handler's own.
+    fn is_unfinished(&self) -> bool {
+        false
+    }
+
     /// Adds a paragraph for the model to an error.
     fn remark(&mut self, text: String);
 

@@ -81,6 +81,9 @@ pub enum Channel {
 pub(crate) struct Origin {
     pub target: String,
     pub oauth_client: Option<String>,
+    /// The host and path of a call over HTTP.
+    #[cfg_attr(not(feature = "rmcp"), expect(dead_code, reason = "only a guard reads it"))]
+    pub address: Option<super::digest::Digest>,
 }
 
 impl Dialogs {

@@ -23,8 +23,8 @@ pub enum Halt {
     /// The question was dismissed or taken back, or the client cancelled the call.
     #[error("The question was dismissed, so the call was stopped. Ask the person how to go on.")]
     Cancelled,
-    /// The person chose "Deny" on the page.
-    #[error("The person denied the request, so the call was stopped. Do not try again unless they ask.")]
+    /// The person, or an approver, chose "Deny" on the page.
+    #[error("The request was denied, so the call was stopped. Do not try again unless the person asks.")]
     Denied,
     /// The link expired with no decision that a call could act on.
     #[error("The link expired, so the call was stopped at that question. Ask the person how to go on.")]

@@ -43,6 +43,8 @@ pub(crate) enum Fate {
     CarriedOut,
     /// The call ended with an error. It may have done what was approved before that.
     Failed,
+    /// The call ended with a question or a task of the tool's own, whose outcome we do not hear of.
+    HandedOn,
     /// The handler never acted on it.
     Unused,
 }

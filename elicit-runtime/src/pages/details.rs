@@ -49,17 +49,18 @@ impl Detail {
     }
 }
 
-/// `None` if there are no fields.
+/// `None` if there are no fields. A tool's arguments keep their keys, since it may read `dry_run` and ignore `dryRun`.
 pub(super) fn details(
     object: &str,
+    are_arguments: bool,
     words: &Words,
     legend: &mut Legend,
 ) -> serde_json::Result<Option<Detail>> {
     let mut members = members(object)?;
-    // The outermost keys are a struct's fields or a tool's arguments. Any deeper key may be data.
+    // The outermost keys are a struct's fields. Any deeper key may be data.
     let labels: Vec<_> = members.iter().map(|(key, _)| words.phrase(&readable(key)).to_owned()).collect();
     let distinct = labels.iter().collect::<HashSet<_>>().len() == labels.len();
-    if distinct && members.iter().all(|(key, _)| is_name(key)) {
+    if !are_arguments && distinct && members.iter().all(|(key, _)| is_name(key)) {
         members.iter_mut().zip(labels).for_each(|((key, _), label)| *key = label);
     }
     (!members.is_empty()).then(|| Layout { words, legend }.members(members)).transpose()

@@ -43,7 +43,7 @@ impl Progress {
             Self::Running => Notice::Running,
             Self::Ended(Fate::CarriedOut) => Notice::Done,
             Self::Ended(Fate::Failed) => Notice::Failed,
-            Self::Lost => Notice::Lost,
+            Self::Lost | Self::Ended(Fate::HandedOn) => Notice::Lost,
             Self::Denied => Notice::Denied,
             Self::Withdrawn | Self::Ended(Fate::Unused) => Notice::Withdrawn,
             Self::Expired => Notice::Expired,

@@ -53,7 +53,7 @@ impl Visit<'_> {
     /// `None` for a confirmation: "Book it?" does not say what.
     fn request_key(&self, content: &Content) -> Option<Digest> {
         let fields = Some(content.fields.as_json())
-            .filter(|fields| *fields != "{}" && long_message(content).is_none())?;
+            .filter(|fields| self.part.is_guarded() || *fields != "{}" && long_message(content).is_none())?;
         let hasher = Hasher::new("elicit request v1").bytes(self.principal.digest().as_bytes());
         Some(hasher.bytes(&content.action).bytes(fields).finish())
     }

@@ -72,7 +72,7 @@ impl<'a> Visit<'a> {
         let details = if long_message(content).is_some() {
             None
         } else {
-            details(content.fields.as_json(), &self.tab.visitor.words, &mut legend)
+            details(content.fields.as_json(), self.part.is_guarded(), &self.tab.visitor.words, &mut legend)
                 .map_err(|_| Notice::Unavailable)?
         };
         let (requester, allowance) = match &self.part.terms {

@@ -7,7 +7,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::errors::as_tool_result;
-use super::response::{CALL_AGAIN, reply};
+use super::response::{reply, says_call_again};
 use super::wrap::offered;
 use crate::dialog::Halt;
 use crate::dialog::adapter::{Offer, Serving};
@@ -30,9 +30,7 @@ pub(super) async fn call_tool<S: ServerHandler>(
     let guarded = |offer| async move {
         let passes = admit(gate, &offer, &mut request).await?;
         let mut response = server.call_tool(request, offered(context, offer)).await?;
-        if let Some(passes) = passes {
-            let_back_in(&passes, &mut response).await?;
-        }
+        let_back_in(&passes, &mut response).await?;
         Ok(response)
     };
     reply(serving.run(|offer| async { guarded(offer).await.or_else(as_tool_result) }).await?)
@@ -58,18 +56,13 @@ async fn annotations(server: &impl ServerHandler, name: &str, context: &Context)
 }
 
 /// Gives the request its arguments back once the tool may run.
-async fn admit(
-    gate: Gate,
-    offer: &Offer,
-    request: &mut CallToolRequestParams,
-) -> Result<Option<Passes>, Halt> {
+async fn admit(gate: Gate, offer: &Offer, request: &mut CallToolRequestParams) -> Result<Passes, Halt> {
     let (arguments, passes) = match gate.admit(offer, &mut request.request_state).await? {
-        Admitted::Free(arguments) => (Arc::unwrap_or_clone(arguments), None),
-        Admitted::Resumed(arguments, passes) => (Arc::unwrap_or_clone(arguments), Some(passes)),
+        Admitted::Unasked(arguments, passes) => (Arc::unwrap_or_clone(arguments), passes),
         Admitted::Agreed(arguments, passes) => {
             // The tool has asked nothing yet, and the person has not seen these.
             request.input_responses = None;
-            (arguments, Some(passes))
+            (arguments, passes)
         }
     };
     request.arguments = request.arguments.take().map(|_| arguments);
@@ -80,11 +73,7 @@ async fn admit(
 async fn let_back_in(passes: &Passes, response: &mut CallToolResponse) -> Result<(), Halt> {
     match response {
         CallToolResponse::InputRequired(round) => passes.issue(&mut round.request_state).await,
-        CallToolResponse::Complete(result)
-            if result.meta.as_ref().is_some_and(|meta| meta.contains_key(CALL_AGAIN)) =>
-        {
-            passes.expect_call_again().await
-        }
+        CallToolResponse::Complete(result) if says_call_again(result) => passes.expect_call_again().await,
         _ => Ok(()),
     }
 }

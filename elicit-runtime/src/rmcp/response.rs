@@ -17,6 +17,10 @@ use crate::protocol::Revision;
 /// Marks a reply that tells the model to call again. It holds the link of each question, under its key.
 pub(crate) const CALL_AGAIN: &str = "elicit/callAgain";
 
+pub(super) fn says_call_again(result: &CallToolResult) -> bool {
+    result.meta.as_ref().is_some_and(|meta| meta.contains_key(CALL_AGAIN))
+}
+
 /// A response as it is kept. In JSON, this is part of a stored format.
 #[derive(Serialize, Deserialize)]
 enum Kept<Complete, Input, Task, Error> {
@@ -31,6 +35,8 @@ pub(super) trait Response: From<InputRequiredResult> + Send + 'static {
     fn write(response: &Result<Self, ErrorData>) -> Option<String>;
 
     fn read(text: &str) -> Option<Result<Self, ErrorData>>;
+
+    fn is_complete(&self) -> bool;
 
     /// A tool tells of an error in its result, where the model reads it.
     fn tool_result(&self) -> Option<&CallToolResult> {
@@ -52,6 +58,10 @@ pub(super) trait Response: From<InputRequiredResult> + Send + 'static {
 
 macro_rules! kept {
     ($($task:ident)?) => {
+        fn is_complete(&self) -> bool {
+            matches!(self, Self::Complete(_))
+        }
+
         fn write(response: &Result<Self, ErrorData>) -> Option<String> {
             let kept: Kept<_, _, &CreateTaskResult, _> = match response {
                 Ok(Self::Complete(result)) => Kept::Complete(result),
@@ -114,6 +124,12 @@ impl<R: Response> Output for Result<R, ErrorData> {
     fn is_error(&self) -> bool {
         self.as_ref().map_or(true, |response| {
             response.tool_result().is_some_and(|result| result.is_error == Some(true))
+        })
+    }
+
+    fn is_unfinished(&self) -> bool {
+        self.as_ref().is_ok_and(|response| {
+            !response.is_complete() || response.tool_result().is_some_and(says_call_again)
         })
     }
 

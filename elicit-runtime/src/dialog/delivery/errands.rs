@@ -90,11 +90,6 @@ impl<'a> Delivery<'a> {
         {
             return self.stop(key, stop);
         }
-        let language = self.run.state().journal.language.clone();
-        if let (Ok(staged), Some(language)) = (&staged, language) {
-            // Without this note, the page follows the browser.
-            let _logged = self.run.dialogs.keep_language(staged, principal, &language).await;
-        }
         match staged {
             Ok(staged) => self.run.write(|journal| {
                 let link = Link {

@@ -26,7 +26,7 @@ impl Drop for Unclaimed<'_> {
 }
 
 impl Delivery<'_> {
-    /// Keeps a new record's terms, hands its link to the host if it is for others, and lists it.
+    /// Keeps a new record's language and terms, hands its link to the host if it is for others, and lists it.
     pub(super) async fn prepare(
         self,
         (staged, action, owner): (&Staged, &str, &Principal),
@@ -35,6 +35,11 @@ impl Delivery<'_> {
     ) -> Result<(), Stop> {
         let dialogs = &self.run.dialogs;
         let mut unclaimed = Unclaimed(self.run, Some(staged.id.to_string()));
+        let language = self.run.state().journal.language.clone();
+        if let Some(language) = language {
+            // Without this note, the page follows the browser.
+            let _logged = dialogs.keep_language(staged, owner, &language).await;
+        }
         if let Some(Rider { terms, referred }) = rider {
             persist(|| dialogs.keep_terms(staged, owner, terms), give_up).await.map_err(
                 |error| match error {
@@ -84,6 +89,8 @@ impl Run {
             }
             (answer, _) => answer,
         };
+        journal.is_refused_by_approver |=
+            of_another.is_some() && matches!(answer, Answer::Stopped(Stop::Denied | Stop::Cancelled));
         if let Some(evidence) = journal.evidence(key) {
             evidence.signature = signature;
         }

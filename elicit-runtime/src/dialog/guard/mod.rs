@@ -23,6 +23,9 @@ use crate::staging::Principal;
 /// The key of a guard's question, in a test's script and in a [`Decision`](super::Decision).
 pub const KEY: &str = "elicit-guard";
 
+const TIGHTENED: &str =
+    "The server's rules for this call have become stricter since it began, so it was stopped.";
+
 /// A call of a tool, as a rule sees it.
 #[derive(Clone)]
 #[non_exhaustive]

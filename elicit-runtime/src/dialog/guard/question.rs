@@ -55,14 +55,12 @@ impl Gate {
                 (_, _, false) => {}
             }
         }
-        let offer = if let Ruling::ApproveOrAllow(lasts) = ruling {
-            Some(Terms::Allowance { lasts_ms: millis(*lasts) })
-        } else {
-            None
+        let terms = match ruling {
+            Ruling::ApproveOrAllow(lasts) => Terms::Allowance { lasts_ms: millis(*lasts) },
+            _ => Terms::Guard,
         };
-        let (arguments, record) =
-            ask.ask_approval(KEY, &action, arguments, offer.clone().map(Into::into)).await?;
-        if offer.is_some() {
+        let (arguments, record) = ask.ask_approval(KEY, &action, arguments, Some(terms.into())).await?;
+        if let Ruling::ApproveOrAllow(_) = ruling {
             // Once, or a later run would bring back an allowance that has been ended. A fault only has the person asked again.
             ask.once("elicit-guard-allowance", async { Ok(self.allow(ask, &record).await.is_ok()) }).await?;
         }
@@ -93,14 +91,12 @@ impl Gate {
     /// Allows the tool, if the person chose that on the page. Its time runs from their click.
     async fn allow(&self, ask: &Ask, record: &str) -> Result<(), crate::staging::Error> {
         let dialogs = &ask.run.dialogs;
-        let until_ms = dialogs
-            .signature(record, Signed::Decision)
-            .await?
-            .and_then(|signature| signature.allows_until_ms);
-        let (Some(until_ms), Some(person)) = (until_ms, ask.principal()) else { return Ok(()) };
+        let signature = dialogs.signature(record, Signed::Decision).await?;
+        let times = signature.and_then(|signature| Some((signature.at_ms, signature.allows_until_ms?)));
+        let (Some((clicked_ms, until_ms)), Some(person)) = (times, ask.principal()) else { return Ok(()) };
         let (scope, tool, oauth_client) =
             (self.scope.clone(), self.call.tool.clone(), self.call.oauth_client.clone());
-        dialogs.allow(person, &Allowance { scope, tool, oauth_client, until_ms }).await
+        dialogs.allow(person, &Allowance { scope, tool, oauth_client, until_ms }, clicked_ms).await
     }
 }
 

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Chore, Journal, Kind, Standing, Stop};
+use super::{Answer, Journal, Kind, Recorded, Standing, Stop};
 use crate::dialog::audit::{Channel, Verdict};
-use crate::dialog::records::Fate;
 use crate::dialog::teams::Signature;
 
 /// What the person saw of an open attempt, and who has decided on its page.
@@ -77,10 +76,7 @@ impl Journal {
         else {
             return;
         };
-        if let Answer::Approved { record, .. } = std::mem::replace(&mut last.answer, Answer::Stopped(failure))
-        {
-            self.redeemed.retain(|redeemed| *redeemed != record);
-            self.chores.push(Chore::Report(record, Fate::Unused));
-        }
+        let voided = std::mem::replace(last, Recorded { answer: Answer::Stopped(failure), read: None });
+        self.discard([voided]);
     }
 }

@@ -37,6 +37,8 @@ pub(crate) struct Journal {
     pub redeemed: Vec<String>,
     /// Why the person denied, if they said.
     pub reason: Option<String>,
+    /// It was somebody else who denied, or took their approval back.
+    pub is_refused_by_approver: bool,
     /// How many decisions there have been, and those that the host has yet to hear of.
     #[serde(default)]
     pub decisions: u32,
@@ -224,7 +226,7 @@ impl Journal {
     }
 
     /// Has the pages of these answers say that nothing came of them.
-    fn discard(&mut self, answers: Vec<Recorded>) {
+    fn discard(&mut self, answers: impl IntoIterator<Item = Recorded>) {
         for recorded in answers {
             if let Answer::Approved { record, .. } = recorded.answer {
                 self.redeemed.retain(|redeemed| *redeemed != record);

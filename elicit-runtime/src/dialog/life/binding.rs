@@ -22,14 +22,17 @@ pub(super) fn of_call(dialogs: &Dialogs, call: &Call<'_>, callers: Option<&Diges
     let hasher = Hasher::new("elicit call v2").optional(callers).bytes(dialogs.0.salt.to_le_bytes());
     let mut hasher = hasher.bytes(call.method).bytes(call.target).object(call.arguments);
     let weight = hasher.length();
-    // The instances of a fleet may be different programs. One process may serve a type of server at several addresses.
+    // The instances of a fleet may be different programs.
     if !dialogs.restarts() {
-        hasher = hasher.bytes(call.server);
-        if let Some(request) = call.http {
-            hasher = hasher.optional(request.headers.get(http::header::HOST)).bytes(request.uri.path());
-        }
+        hasher = hasher.bytes(call.server).optional(of_address(call));
     }
     (hasher.finish(), weight)
+}
+
+/// One process may serve a type of server at several addresses, as one for each tenant.
+pub(super) fn of_address(call: &Call<'_>) -> Option<Digest> {
+    let (request, hasher) = (call.http?, Hasher::new("elicit address v1"));
+    Some(hasher.optional(request.headers.get(http::header::HOST)).bytes(request.uri.path()).finish())
 }
 
 pub(super) fn in_version_1(call: &Call<'_>, caller: Option<&Identity>) -> Digest {

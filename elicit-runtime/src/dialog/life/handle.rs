@@ -16,6 +16,11 @@ pub(super) struct Handle {
     pub turn: Secret,
 }
 
+/// Whether the adapter at this depth takes a state for its own.
+pub(in crate::dialog) fn is_state_at(depth: u8, state: &str) -> bool {
+    state.starts_with(crate::seal::PREFIX) && Handle::read(state).is_none_or(|handle| handle.depth == depth)
+}
+
 impl Handle {
     pub(super) fn read(state: &str) -> Option<Self> {
         let mut bytes = [0; BYTES];

@@ -20,6 +20,7 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use handle::Handle;
+pub(super) use handle::is_state_at;
 pub(crate) use joining::Unsought;
 use serde_json::Value;
 use tokio::time::Instant;
@@ -30,13 +31,12 @@ use super::audit::Origin;
 use super::delivery::{Arrival, Delivery, Line, Pause, Reach};
 use super::digest::Digest;
 use super::halt::Halt;
-use super::journal::Journal;
+use super::journal::{Journal, Stop};
 use super::question::message::visible;
 use super::records::Fate;
 use super::run::{Driver, Ending, Run};
 use super::settings::Dialogs;
 use crate::protocol::WireError;
-use crate::seal;
 use crate::staging::Principal;
 
 /// A silent call ends before the 30 seconds of common proxies.
@@ -77,6 +77,8 @@ pub struct Serving {
     pub(super) origin: Option<Arc<Origin>>,
     /// A guard is going to ask, whatever the tool's other calls have done.
     pub(super) will_ask: bool,
+    /// How strict a guard is with this call, and what stops a suspended dialog that began under a milder ruling.
+    pub(super) ruled: Option<(u8, String)>,
     /// Why this call cannot ask, if it cannot. That troubles only a handler that would.
     refusal: Option<WireError>,
     state: Option<String>,
@@ -90,10 +92,7 @@ impl Dialogs {
     pub fn serve(&self, call: Call<'_>) -> Serving {
         let reach = Reach { revision: call.revision, capabilities: call.capabilities };
         let depth = call.within.map_or(0, |outer| outer.depth.saturating_add(1));
-        let is_ours = |state: &mut String| {
-            state.starts_with(seal::PREFIX) && Handle::read(state).is_none_or(|handle| handle.depth == depth)
-        };
-        let state = call.state.take_if(|state| reach.has_rounds() && is_ours(state));
+        let state = call.state.take_if(|state| reach.has_rounds() && is_state_at(depth, state));
 
         let identity = self.identify(call.http);
         let known = identity.as_ref().ok().and_then(Option::as_ref);
@@ -121,9 +120,14 @@ impl Dialogs {
             language,
             origin: self.is_watched().then(|| {
                 let oauth_client = known.and_then(|identity| identity.oauth_client.clone());
-                Arc::new(Origin { target: call.target.to_owned(), oauth_client })
+                Arc::new(Origin {
+                    target: call.target.to_owned(),
+                    oauth_client,
+                    address: binding::of_address(&call),
+                })
             }),
             will_ask: false,
+            ruled: None,
             weight,
             depth,
             refusal: callers.clone().err().or(call.state.as_ref().map(|_| BAD_STATE)),
@@ -172,6 +176,7 @@ impl Serving {
         {
             let mut state = run.state();
             state.origin.clone_from(&self.origin);
+            state.strictness = self.ruled.as_ref().map_or(0, |(strictness, _)| *strictness);
             (state.weight, state.stray_responses) = (self.weight, self.stray_responses);
         }
         self.attach(&run, resumes);
@@ -186,7 +191,13 @@ impl Serving {
                 (Some(Arc::clone(&self.line)).filter(|_| !state.over), self.line.reach);
         }
         if resumes {
+            let began_under = run.state().strictness;
             run.write(|journal| {
+                if let Some((_, why)) =
+                    self.ruled.as_ref().filter(|(strictness, _)| *strictness > began_under)
+                {
+                    journal.close(Stop::Failed(why.clone()));
+                }
                 journal.expire(run.now());
                 journal.take_responses(self.responses.as_ref().unwrap_or(&BTreeMap::new()));
             });
@@ -256,10 +267,21 @@ impl Run {
             Ending::Panicked(_) => T::halted(Halt::from(PANICKED)),
         };
         let mut state = self.state();
-        if let Some(reason) = state.journal.reason.take().filter(|_| output.is_error()) {
-            output.remark(format!("The reason that the person gave, in their words: {:?}", visible(&reason)));
+        let by_approver = state.journal.is_refused_by_approver;
+        if by_approver && output.is_error() {
+            output.remark(
+                "That was the doing of the approver who had been asked, and not of the person.".to_owned(),
+            );
         }
-        state.end(if output.is_error() { Fate::Failed } else { Fate::CarriedOut });
+        if let Some(reason) = state.journal.reason.take().filter(|_| output.is_error()) {
+            let who = if by_approver { "approver" } else { "person" };
+            output.remark(format!("The reason that the {who} gave, in their words: {:?}", visible(&reason)));
+        }
+        state.end(match (output.is_unfinished(), output.is_error()) {
+            (true, _) => Fate::HandedOn,
+            (false, true) => Fate::Failed,
+            (false, false) => Fate::CarriedOut,
+        });
         output
     }
 }

@@ -53,6 +53,8 @@ pub(crate) struct State {
     pub unsought: Option<Arc<Unsought>>,
     /// Set if the dialog is guarded or audited.
     pub origin: Option<Arc<Origin>>,
+    /// That of the guard's ruling on the call that began this run.
+    pub strictness: u8,
     /// A task is telling the host of the journal's decisions.
     pub auditing: bool,
     /// The dialog's place in the budget, from its first question on.

@@ -5,7 +5,7 @@ use super::terms::{Person, Signature, Terms, outlasting};
 use crate::dialog::digest::{Digest, Hasher};
 use crate::dialog::settings::Dialogs;
 use crate::staging::store::Note;
-use crate::staging::{Error, Principal};
+use crate::staging::{Error, Principal, RecordId};
 
 /// A person's part in a record.
 pub(crate) struct Part<'a> {
@@ -68,6 +68,11 @@ impl Part<'_> {
         matches!(self.terms, Some(Terms::Referral { .. })) && !self.is_approver()
     }
 
+    #[cfg(feature = "pages")]
+    pub(crate) fn is_guarded(&self) -> bool {
+        matches!(self.terms, Some(Terms::Guard | Terms::Allowance { .. }))
+    }
+
     /// Decides a pending record. If another decision came first, the error says which.
     pub(crate) async fn decide(&self, act: Act<'_>) -> Result<(), Error> {
         let Self { dialogs, record, owner, .. } = self;
@@ -76,7 +81,9 @@ impl Part<'_> {
             _ if self.is_requester() => return Err(Error::Foreign),
             _ if self.is_approver() => return self.decide_for_another(act).await,
             // A tool is allowed by the last signature, so this one must not be missing.
-            Act::Approve | Act::Allow if self.terms.is_some() => self.sign(Signed::Decision, act).await?,
+            Act::Approve | Act::Allow if matches!(self.terms, Some(Terms::Allowance { .. })) => {
+                self.sign(Signed::Decision, act).await?
+            }
             _ if dialogs.audits() => drop(self.sign(Signed::Decision, act).await),
             _ => {}
         }
@@ -125,7 +132,9 @@ impl Part<'_> {
     async fn expiry(&self, signed: Signed) -> Result<u64, Error> {
         let store = self.dialogs.store();
         match (store.resolve(self.record, &self.owner).await, signed) {
-            (Err(Error::Approved), Signed::TakingBack) => Ok(outlasting(store.now())),
+            (Err(Error::Approved), Signed::TakingBack) => {
+                Ok(outlasting(store.read(RecordId::key_of(self.record)?).await?.expires_at_ms))
+            }
             (pending, _) => Ok(outlasting(pending?.expires_at_ms)),
         }
     }
@@ -154,6 +163,9 @@ impl Part<'_> {
             dialogs.signature(record, Signed::Decision).await?.ok_or(Error::NotFound)?
         };
         match &first.denial {
+            None if first.by.is(&self.person) && matches!(act, Act::Deny(_)) => {
+                return self.take_back().await;
+            }
             Some(reason) => dialogs.deny(record, owner, reason).await?,
             None => dialogs.store().lasting(COLLECTED_WITHIN).approve(record, owner).await?,
         }

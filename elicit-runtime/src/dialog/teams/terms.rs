@@ -13,7 +13,9 @@ use crate::staging::{self, Principal, Staged, millis};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Terms {
-    /// The person may also allow the tool for this long.
+    /// A guard asks, so the fields are a tool's arguments, whose keys the model chose.
+    Guard,
+    /// The same, and the person may also allow the tool for this long.
     Allowance { lasts_ms: u64 },
     /// Only one of the approvers can decide.
     Referral { requester: Person, approvers: Vec<Person> },

@@ -45,17 +45,33 @@ impl Tools {
         let id = format!("{OURS}{}", self.requests.fetch_add(1, Ordering::Relaxed));
         let (listener, reply) = oneshot::channel();
         self.awaited().insert(id.clone(), listener);
+        let _open = Open { tools: self, id: &id };
         params["_meta"] = json!(context.meta);
         self.server.send(json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params }));
 
         let Some(Ok(mut reply)) = context.ct.run_until_cancelled(reply).await else {
-            self.awaited().remove(&id);
-            self.server.send(json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": id } }));
             return Err(ErrorData::internal_error("The call was cancelled", None));
         };
         match reply.get_mut("error") {
             Some(error) => Err(parse(error.take())?),
             None => Ok(reply["result"].take()),
+        }
+    }
+}
+
+/// Cancels a request that nobody waits for any more.
+struct Open<'a> {
+    tools: &'a Tools,
+    id: &'a str,
+}
+
+impl Drop for Open<'_> {
+    fn drop(&mut self) {
+        if self.tools.awaited().remove(self.id).is_some() {
+            let params = json!({ "requestId": self.id });
+            self.tools
+                .server
+                .send(json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": params }));
         }
     }
 }
