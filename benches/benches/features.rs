@@ -36,7 +36,7 @@ async fn waiting(dialogs: &Dialogs, count: usize) -> Client {
         client.call("pay");
         client.shown_record().await;
     }
-    client.arguments = "{}".to_owned();
+    client.arguments = json!({}).to_string();
     client
 }
 

@@ -15,7 +15,7 @@ async fn a_serializable_pool_passes_the_behaviour_suite(database: &Database) {
     check(Database::at(&url).await.open().await.unwrap()).await;
 }
 
-/// Sets nothing on its connections, so `DATABASE_URL` may name a pooler such as `PgBouncer`.
+/// Sets nothing on its connections, so `DATABASE_URL` may name a pooler such as PgBouncer.
 #[tokio::test(flavor = "multi_thread")]
 #[ignore = "needs PostgreSQL: run scripts/test-postgres"]
 async fn a_plain_postgres_url_passes_the_suite_and_wakes_another_instance() {

@@ -87,7 +87,7 @@ fn read(sql: &str) -> Result<Option<String>, Error> {
         }
         Err(error) => return Err(error),
     };
-    let columns: Vec<_> = query.column_names().into_iter().map(str::to_owned).collect();
+    let columns: Vec<_> = query.column_names().map(str::to_owned).collect();
     let rows = query.query_map([], |row| {
         (0..columns.len()).map(|column| row.get_ref(column).map(to_json)).collect::<Result<Value, _>>()
     })?;
