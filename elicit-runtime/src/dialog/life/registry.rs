@@ -35,7 +35,7 @@ pub(crate) struct Registry {
 #[derive(Default)]
 struct Held {
     by_secret: HashMap<Secret, Arc<Suspended>>,
-    /// Under each binding, the dialogs that have ever been joinable.
+    /// Under each binding, the dialogs that have been joinable since a call last looked.
     by_binding: HashMap<Digest, Vec<Secret>>,
     ended: HashMap<Option<Principal>, Ended>,
     ended_bytes: usize,
@@ -88,13 +88,13 @@ impl Registry {
         &self,
         binding: &Digest,
     ) -> Option<(Arc<Suspended>, tokio::sync::OwnedMutexGuard<()>)> {
-        let held = lock(&self.dialogs);
-        held.by_binding.get(binding)?.iter().filter_map(|secret| held.by_secret.get(secret)).find_map(
-            |dialog| {
-                let attendance = Arc::clone(&dialog.attendance).try_lock_owned().ok()?;
-                dialog.turns().joinable.then(|| (Arc::clone(dialog), attendance))
-            },
-        )
+        let Held { by_secret, by_binding, .. } = &mut *lock(&self.dialogs);
+        let listed = by_binding.get_mut(binding)?;
+        listed.retain(|secret| by_secret.get(secret).is_some_and(|dialog| dialog.turns().joinable));
+        listed.iter().filter_map(|secret| by_secret.get(secret)).find_map(|dialog| {
+            let attendance = Arc::clone(&dialog.attendance).try_lock_owned().ok()?;
+            dialog.turns().joinable.then(|| (Arc::clone(dialog), attendance))
+        })
     }
 
     pub(super) fn remove(&self, secret: &Secret) {
