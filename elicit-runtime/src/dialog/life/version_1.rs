@@ -42,13 +42,13 @@ struct Entry {
     round: u32,
     changes: u8,
     attempts: u8,
-    reply: Reply,
+    reply: Heard,
     filled: Filled,
     link: Option<Link>,
 }
 
 #[derive(Deserialize)]
-enum Reply {
+enum Heard {
     Unasked,
     Due,
     Missing,
@@ -121,12 +121,12 @@ impl Serving {
             let mut entry =
                 journal::Entry::new(Subject { kind, digest: old.digest, optional: false }, journal.reads);
             (entry.filled, entry.changes) = (old.filled, old.changes);
-            let is_due = matches!(old.reply, Reply::Due);
+            let is_due = matches!(old.reply, Heard::Due);
             let mut attempt =
                 Attempt { expires_ms: state.expires_ms, sent_as: is_due.then(|| key.clone()), link: None };
 
             let answer = match (old.link, old.reply) {
-                (None, Reply::Result(result)) => {
+                (None, Heard::Result(result)) => {
                     Some(Answer::of(serde_json::from_str(&result).unwrap_or_default()))
                 }
                 (None, _) => None,

@@ -45,12 +45,12 @@ pub(super) fn lost_a_race<DB: Dialect>(error: &sqlx::Error) -> bool {
 }
 
 /// What a statement gave. A count of changes costs the database less than a `RETURNING` does.
-pub(super) struct Outcome<DB: Database> {
+pub(super) struct Executed<DB: Database> {
     pub rows: Vec<DB::Row>,
     result: DB::QueryResult,
 }
 
-impl<DB: Dialect> Outcome<DB> {
+impl<DB: Dialect> Executed<DB> {
     pub(super) fn changed_a_row(&self) -> bool {
         DB::rows_changed(&self.result) > 0
     }
@@ -89,7 +89,7 @@ pub(super) trait Driver: Database {
         connection: &mut Self::Connection,
         sql: &'static str,
         params: &[Param<'_>],
-    ) -> impl Future<Output = sqlx::Result<Outcome<Self>>> + Send;
+    ) -> impl Future<Output = sqlx::Result<Executed<Self>>> + Send;
 
     fn run_script(
         connection: &mut Self::Connection,
@@ -117,7 +117,7 @@ where
         connection: &mut DB::Connection,
         sql: &'static str,
         params: &[Param<'_>],
-    ) -> impl Future<Output = sqlx::Result<Outcome<DB>>> + Send {
+    ) -> impl Future<Output = sqlx::Result<Executed<DB>>> + Send {
         let mut query = sqlx::query::<DB>(sql);
         for &param in params {
             query = match param {
@@ -128,14 +128,14 @@ where
         }
         let mut steps = connection.fetch_many(query);
         async move {
-            let mut outcome = Outcome { rows: Vec::new(), result: DB::QueryResult::default() };
+            let mut executed = Executed { rows: Vec::new(), result: DB::QueryResult::default() };
             while let Some(step) = poll_fn(|context| steps.as_mut().poll_next(context)).await {
                 match step? {
-                    Either::Left(result) => outcome.result = result,
-                    Either::Right(row) => outcome.rows.push(row),
+                    Either::Left(result) => executed.result = result,
+                    Either::Right(row) => executed.rows.push(row),
                 }
             }
-            Ok(outcome)
+            Ok(executed)
         }
     }
 

@@ -25,7 +25,7 @@ use super::{
     Caller, Nonce,
     store::{Answer, Change, Digest, Note, Record, Reply, Scope, Store, StoreError},
 };
-use driver::{Dialect, Outcome, Param};
+use driver::{Dialect, Executed, Param};
 use rows::Code;
 
 /// How often a write is tried when it is refused, but the reason is gone by the time it is asked for.
@@ -231,7 +231,7 @@ impl<'a, DB: Dialect> Call<'a, DB> {
     }
 
     /// Runs a write of at most one row, whose last parameter is its deadline.
-    async fn write(&self, sql: &'static str, params: &[Param<'_>]) -> sqlx::Result<Outcome<DB>> {
+    async fn write(&self, sql: &'static str, params: &[Param<'_>]) -> sqlx::Result<Executed<DB>> {
         let _turn = self.store.writers.acquire().await;
         let deadline = |left| Some(DB::deadline(left).into());
         self.run_with(sql, params, deadline).await
@@ -273,7 +273,7 @@ impl<'a, DB: Dialect> Call<'a, DB> {
         sql: &'static str,
         params: &[Param<'_>],
         last: impl Fn(Duration) -> Option<Param<'static>>,
-    ) -> sqlx::Result<Outcome<DB>> {
+    ) -> sqlx::Result<Executed<DB>> {
         let mut connection = self.store.pool.acquire().await?;
         loop {
             let params = [params, last(self.time_left()).as_slice()].concat();
