@@ -46,8 +46,7 @@ async fn a_secret_reaches_the_handler_and_nothing_else(database: &Database) {
     let stored = async || {
         database.texts(&format!("SELECT fields || COALESCE({answer}, '') FROM elicit_records")).await.concat()
     };
-    let body = answer.replace("answer", "body");
-    let notes = async || database.texts(&format!("SELECT {body} FROM elicit_notes")).await.concat();
+    let notes = async || database.texts("SELECT body FROM elicit_notes").await.concat();
     for revision in [MIDDLE, NEWEST] {
         let mut wire = Wire::to(connect(&dialogs), revision).await;
         let person = async |question: &Value| {
