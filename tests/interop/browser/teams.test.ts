@@ -34,7 +34,7 @@ test("a manager approves two days and a restart later, and the caller's next cal
   assert.match(await refund(before), /waits for somebody else's approval/);
   const record = /^Mail to the managers: .*\/(.+)$/m.exec(await before.stop())?.[1] ?? assert.fail("no mail");
 
-  const later = await bank(t, { ...flags, "hours-ahead": "48" });
+  const later = await bank(t, { ...flags, "minutes-ahead": "2880" });
   const own = await openAs(t, `${later.origin}/approve/${record}`);
   assert.equal(await own.getByRole("button").innerText(), "Take my request back");
   await assertUsable(own, "for-somebody-else");

@@ -51,9 +51,9 @@ struct Args {
     /// An OAuth provider with `/auth` and `/token`, which knows the public client `demo-bank` and our `/callback`
     #[arg(long, value_name = "URL")]
     provider: Option<String>,
-    /// Pretends that it is this many hours later, to try out long waits
-    #[arg(long, value_name = "HOURS", default_value_t = 0)]
-    hours_ahead: u32,
+    /// Pretends that it is this many minutes later, to try out long waits
+    #[arg(long, value_name = "MINUTES", default_value_t = 0)]
+    minutes_ahead: u32,
     /// How much to log, from `off` to `trace`
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log: LevelFilter,
@@ -69,7 +69,7 @@ async fn main() -> anyhow::Result<()> {
 
     let (database, staging) = Database::open(&args.database).await?;
     let staging =
-        staging.ttl(Duration::from_secs(args.ttl)).clock(move || now_ms(args.hours_ahead)).build()?;
+        staging.ttl(Duration::from_secs(args.ttl)).clock(move || now_ms(args.minutes_ahead)).build()?;
     let mut dialogs = Dialogs::authenticated(demo_login::caller)
         .staging(staging)
         .pages_at(&pages_at)?
@@ -102,7 +102,7 @@ async fn main() -> anyhow::Result<()> {
     Ok(axum::serve(listener, app).await?)
 }
 
-fn now_ms(hours_ahead: u32) -> u64 {
-    let now = UNIX_EPOCH.elapsed().unwrap_or_default() + Duration::from_hours(hours_ahead.into());
+fn now_ms(minutes_ahead: u32) -> u64 {
+    let now = UNIX_EPOCH.elapsed().unwrap_or_default() + Duration::from_mins(minutes_ahead.into());
     now.as_millis().try_into().unwrap_or(u64::MAX)
 }

@@ -1,0 +1,84 @@
+// What a link says after its client has died, or much later. A second instance, whose clock is ahead, serves it then.
+
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { type TestContext, test } from "node:test";
+import { connectAccount, openAs, TRANSFER, transfer, transfersMade } from "../support/bank.ts";
+import { assertHeading, assertNotice, press } from "../support/browser.ts";
+import { bank, type Server, scratch } from "../support/servers.ts";
+
+async function instances(t: TestContext, minutes: number) {
+  const flags = { database: `sqlite:${scratch(t)}/bank.db?mode=rwc`, keys: randomBytes(32).toString("hex") };
+  const now = await bank(t, flags);
+  const later = () => bank(t, { ...flags, "minutes-ahead": `${minutes}` });
+  const open = (link: string, server: Server) => openAs(t, link.replace(now.origin, server.origin));
+  return { now, later, open };
+}
+
+/** A way to the server that can be cut with no word of MCP, as when the client's process is killed. */
+async function cable(server: Server) {
+  const sockets: Socket[] = [];
+  const relay = createServer((near) => {
+    const far = connect(Number(new URL(server.origin).port), "127.0.0.1");
+    sockets.push(...[near, far].map((socket) => socket.on("error", () => {})));
+    near.pipe(far).pipe(near);
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  const cut = () => {
+    relay.close();
+    for (const socket of sockets) socket.destroy();
+  };
+  return { server: `http://127.0.0.1:${(relay.address() as AddressInfo).port}/mcp`, cut };
+}
+
+test("after the client has died on 2025-11-25, the page has the outcome", async (t) => {
+  const running = await bank(t);
+  const { server, cut } = await cable(running);
+  const { link, outcome } = await transfer(t, running, "legacy", { server });
+  outcome.catch(() => {});
+  const page = await openAs(t, link);
+  cut();
+  await press(page, "Approve");
+  await assertHeading(page, "Carried out");
+  assert.deepEqual(await transfersMade(running), [TRANSFER]);
+});
+
+test("a paid transfer's link says so two hours later, and invites no second payment", async (t) => {
+  const { now, later, open } = await instances(t, 120);
+  const { link, outcome } = await transfer(t, now, "auto");
+  await press(await open(link, now), "Approve");
+  await outcome;
+  const page = await open(link, await later());
+  await assertNotice(page, "Carried out");
+  assert.doesNotMatch(await page.getByRole("main").innerText(), /again/);
+});
+
+test("a click in the seventh of ten minutes counts", async (t) => {
+  const { now, later, open } = await instances(t, 7);
+  const { link, outcome } = await transfer(t, now, "auto");
+  const page = await open(link, await later());
+  await press(page, "Approve");
+  await outcome;
+  await assertHeading(page, "Carried out");
+  assert.deepEqual(await transfersMade(now), [TRANSFER]);
+});
+
+test("an approval whose server died during the work ends as not known", async (t) => {
+  const { now, later, open } = await instances(t, 120);
+  const { promise, resolve } = Promise.withResolvers<void>();
+  const never = () => {
+    resolve();
+    return new Promise(() => {});
+  };
+  const { link, outcome } = await connectAccount(t, now, "auto", never);
+  outcome.catch(() => {});
+  const form = await open(link, now);
+  await form.getByLabel("Account email").fill("owner@example.com");
+  await form.getByLabel("API key").fill("0123456789");
+  await press(form, "Send");
+  await promise;
+  await now.stop();
+  await assertNotice(await open(link, await later()), "The outcome is not known");
+});
