@@ -172,3 +172,13 @@ test("Back leads to the form as it was, or to where the request stands", async (
   await back();
   await assertHeading(page, "Carried out");
 });
+
+test("a message that is too long for a heading stands whole below one", async (t) => {
+  const message = "Delete these files?\n\nnotes.txt\nplans.txt";
+  const { page } = await approval(t, "Go ahead?", { message });
+  assert.match(
+    await page.getByRole("main").innerText(),
+    /Go ahead\?\s+Delete these files\?\s+notes.txt\s+plans.txt/,
+  );
+  await assertUsable(page, "long-message");
+});
