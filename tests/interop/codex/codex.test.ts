@@ -19,13 +19,17 @@ interface Question {
   url: string;
 }
 
-/** Has Codex call a tool of the server that `table` describes, and gives the text of the result. */
+/**
+ * Has Codex call a tool of the server that `table` describes, and gives the text of the result.
+ * Codex takes a local server's pages down with it, so it stays until `browsing` is done.
+ */
 async function call(
   t: TestContext,
   table: string,
   tool: string,
   toolArguments: object,
   answer: (question: Question) => object | Promise<object>,
+  browsing?: Promise<void>,
 ): Promise<string> {
   const home = scratch(t);
   const offline = readFileSync(join(import.meta.dirname, "offline.toml"), "utf8");
@@ -49,6 +53,7 @@ async function call(
         const call = { threadId: result.thread.id, server: "tested", tool, arguments: toolArguments };
         send({ id: "call", method: "mcpServer/tool/call", params: call });
       } else if (id === "call") {
+        await browsing;
         return result.content[0].text;
       }
     }
@@ -73,10 +78,8 @@ test("Codex gets an approval from a local page, and is asked nothing", async (t)
   const browser = launcher(t);
   const table = `command = "${program("local-server")}"\ncwd = "${scratch(t)}"\nenv = { BROWSER = "${browser.program}" }`;
   const sql = "CREATE TABLE notes (text); INSERT INTO notes VALUES ('a')";
-  const [text] = await Promise.all([
-    call(t, table, "run_sql", { sql }, () => assert.fail("the client was asked")),
-    browser.next().then(async (ticket) => approve(...(await enter(ticket)))),
-  ]);
+  const browsing = browser.next().then(async (ticket) => approve(...(await enter(ticket))));
+  const text = await call(t, table, "run_sql", { sql }, () => assert.fail("the client was asked"), browsing);
   assert.equal(text, "Done. Rows changed: 1");
 });
 
