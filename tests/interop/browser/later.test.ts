@@ -6,8 +6,9 @@ import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { type TestContext, test } from "node:test";
 import { connectAccount, openAs, TRANSFER, transfer, transfersMade } from "../support/bank.ts";
-import { assertHeading, assertNotice, press } from "../support/browser.ts";
-import { bank, type Server, scratch } from "../support/servers.ts";
+import { assertHeading, assertNotice, newTab, press } from "../support/browser.ts";
+import { guarded } from "../support/guard.ts";
+import { bank, program, type Server, scratch } from "../support/servers.ts";
 
 async function instances(t: TestContext, minutes: number) {
   const flags = { database: `sqlite:${scratch(t)}/bank.db?mode=rwc`, keys: randomBytes(32).toString("hex") };
@@ -65,7 +66,7 @@ test("a click in the seventh of ten minutes counts", async (t) => {
   assert.deepEqual(await transfersMade(now), [TRANSFER]);
 });
 
-test("an approval whose server died during the work ends as not known", async (t) => {
+test("an approval whose server died during the work may have been carried out", async (t) => {
   const { now, later, open } = await instances(t, 120);
   const server = await later();
   const { promise, resolve } = Promise.withResolvers<void>();
@@ -88,4 +89,17 @@ test("an approval whose server died during the work ends as not known", async (t
   );
   // Once the sweeper has been there, the heading is that of a forgotten link.
   await assertNotice(page, await page.getByRole("heading").innerText());
+});
+
+test("a guarded tool that goes on in rounds of its own has no known outcome", async (t) => {
+  const { browser, call } = await guarded(t, ["--", program("booking-server")], {
+    mode: "auto",
+    capabilities: { elicitation: { form: {} } },
+    prepare: (client) => client.setRequestHandler("elicitation/create", () => ({ action: "decline" })),
+  });
+  const [outcome, page] = [call("book", { restaurant: "Example" }), await newTab(t)];
+  await page.goto(await browser.next());
+  await press(page, "Approve");
+  assert.match(await outcome, /declined/);
+  await assertNotice(page, "The outcome is not known");
 });
