@@ -109,8 +109,11 @@ fn a_value_that_breaks_a_rule_is_refused_with_that_rule() {
 
 #[test]
 fn a_repeated_option_counts_once_and_picks_keep_their_order() {
-    let party = Party::form().read_content(&with("extras", r#"["Wine","Cake","Wine","Wine"]"#)).unwrap();
-    assert_eq!(party.extras, [Extra::Wine, Extra::Cake]);
+    for repeats in [0, 1, 14, 15, 40] {
+        let picks = format!(r#"["Wine","Cake"{}]"#, r#","Wine""#.repeat(repeats));
+        let party = Party::form().read_content(&with("extras", &picks)).unwrap();
+        assert_eq!(party.extras, [Extra::Wine, Extra::Cake]);
+    }
 }
 
 #[test]

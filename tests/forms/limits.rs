@@ -75,7 +75,7 @@ fn schema_text_has_a_limit() {
 
 #[test]
 fn lengths_count_code_points_in_text_of_any_size() {
-    for length in [1, 127, 128, 129, 1000] {
+    for length in [1, 48, 64, 191, 192, 193, 1000] {
         let form = Form::new([Field::text("x").min_length(length).max_length(length)]).unwrap();
         for (letter, count) in ["a", "é", "語", "😀"]
             .into_iter()

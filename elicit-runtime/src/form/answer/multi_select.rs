@@ -27,21 +27,22 @@ impl<'p> Picker<'p> {
             return Some(Slot::Nested);
         } else if self.unoffered {
             return Some(Slot::Failed(Rule::Option));
-        } else if !self.picks.is_sorted_by(|a, b| a < b) {
+        } else if !self.picks.is_sorted_by(|a, b| a < b) && may_repeat(self.picks) {
             let mut seen = vec![false; self.field.options.len()];
             self.picks.retain(|at| !mem::replace(&mut seen[usize::from(*at)], true));
         }
-        match self.field.rules.check_picks(self.picks.len()) {
+        let Field { rules, own_text, .. } = self.field;
+        match rules.check_picks(self.picks.len()) {
             // Own text may yet be the one that is missing.
-            Err(_)
-                if self.field.own_text.is_some()
-                    && self.picks.len() + 1 == self.field.rules.fewest as usize =>
-            {
-                None
-            }
+            Err(_) if own_text.is_some() && self.picks.len() + 1 == rules.fewest as usize => None,
             verdict => verdict.err().map(Slot::Failed),
         }
     }
+}
+
+/// Comparing a few picks with each other costs less than a table of all options.
+fn may_repeat(picks: &Picks) -> bool {
+    picks.spilled() || (1..picks.len()).any(|at| picks[..at].contains(&picks[at]))
 }
 
 impl<'a> Receiver<'a> for &mut Picker<'_> {

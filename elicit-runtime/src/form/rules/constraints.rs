@@ -143,7 +143,7 @@ impl Rules {
         // A code point takes one to four bytes, which settles most lengths without counting.
         let (fewest, most) = (self.fewest as usize, self.most as usize);
         if text.len() > most || text.len() / 4 < fewest {
-            let length = code_points(text.as_bytes());
+            let length = code_points(text.as_bytes(), fewest, most);
             if length < fewest {
                 return Err(Rule::MinLength);
             } else if length > most {
@@ -235,12 +235,18 @@ impl Rules {
     }
 }
 
-/// `chars().count()` for const code: every byte counts that does not continue a code point.
-const fn code_points(bytes: &[u8]) -> usize {
-    let (mut count, mut at) = (0, 0);
-    while at < bytes.len() {
-        count += (bytes[at] & 0xC0 != 0x80) as usize;
-        at += 1;
+/// `chars().count()` for const code: every byte counts that does not continue a code point. It sums in blocks,
+/// which become vector code, and stops once the rest cannot take the count outside `fewest..=most`.
+const fn code_points(mut bytes: &[u8], fewest: usize, most: usize) -> usize {
+    let mut count = 0;
+    while !bytes.is_empty() && (count < fewest || count + bytes.len() > most) {
+        let (block, rest) = bytes.split_at(if bytes.len() < 192 { bytes.len() } else { 192 });
+        let (mut starts, mut at) = (0u8, 0);
+        while at < block.len() {
+            starts += (block[at] & 0xC0 != 0x80) as u8;
+            at += 1;
+        }
+        (count, bytes) = (count + starts as usize, rest);
     }
     count
 }
