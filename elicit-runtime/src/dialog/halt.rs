@@ -48,24 +48,20 @@ pub enum Halt {
 /// What a client cannot ask.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unsupported {
-    pub(super) mode: Mode,
     /// The client's revision, if all that it lacks is the capability.
     pub(super) undeclared_on: Option<Revision>,
 }
 
 impl Unsupported {
-    /// The mode of the question.
+    /// The capability that the client would need. No client needs one for a link.
     pub fn mode(&self) -> Mode {
-        self.mode
+        Mode::Form
     }
 }
 
 impl std::fmt::Display for Unsupported {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(match self.mode {
-            Mode::Form => "this form",
-            Mode::Url => "a link",
-        })
+        f.write_str("this form")
     }
 }
 
@@ -91,7 +87,7 @@ impl Halt {
             Self::Unsupported(unsupported) => {
                 let message = "This request needs an elicitation capability that the client did not declare. The server's developer can reach such clients with `local_pages` or `pages_at`";
                 let error =
-                    WireError::missing_capability(unsupported.mode, unsupported.undeclared_on?).ok()?;
+                    WireError::missing_capability(unsupported.mode(), unsupported.undeclared_on?).ok()?;
                 Some(WireError { message, ..error })
             }
             Self::Failed(error) => match error.downcast_ref() {

@@ -18,10 +18,10 @@ pub(crate) enum Memo {
     Rmcp,
 }
 
-type Memos = [Kept; 3];
+type Memos = [Memoized; 3];
 
 #[derive(Default)]
-struct Kept {
+struct Memoized {
     used: OnceCell<()>,
     made: OnceCell<Arc<dyn Any + Send + Sync>>,
 }
@@ -46,7 +46,7 @@ impl<T> Form<T> {
         make: impl FnOnce() -> Result<M, FormError>,
     ) -> Result<M, FormError> {
         let attached = self.descriptor.rendered(revision).attached.get_or_init(|| Arc::new(Memos::default()));
-        let unkept = Kept::default();
+        let unkept = Memoized::default();
         let kept = attached.downcast_ref::<Memos>().map_or(&unkept, |memos| &memos[memo as usize]);
         if let Some(made) = kept.made.get().and_then(|made| made.downcast_ref::<M>()) {
             return Ok(made.clone());

@@ -221,6 +221,11 @@ impl Dialogs {
         }
     }
 
+    /// The link to a record's page.
+    pub(super) fn link_to(&self, record: &(impl fmt::Display + ?Sized)) -> Option<String> {
+        Some(format!("{}/{record}", self.pages_url()?))
+    }
+
     #[cfg(feature = "local-pages")]
     pub(crate) fn pages_in(self, browser: impl Browser + 'static) -> Self {
         self.set(|settings| settings.pages = Some(Pages::Local(Arc::new(browser))))

@@ -14,7 +14,7 @@ use serde_json::value::RawValue;
 use crate::form::answer::Build;
 use crate::form::descriptor::Descriptor;
 use crate::form::field::{Blank, Literal};
-use crate::form::form::{Added, Verify};
+use crate::form::form::Checked;
 use crate::form::rules::{Number, Rules};
 use crate::form::schema::parse_schema;
 use crate::form::{Choice, Field, Flaw, Form, FormError, Format, Kind, PageForm, Revision};
@@ -27,7 +27,7 @@ struct Code {
     /// The checks and parsers of derived structs, under [`Stored::code`].
     structs: BTreeMap<String, Build<()>>,
     /// The rules of [`Form::check`], under [`Stored::closure`], for as long as their form lives.
-    closures: BTreeMap<u64, Weak<Verify>>,
+    closures: BTreeMap<u64, Weak<Checked>>,
 }
 
 fn code() -> MutexGuard<'static, Code> {
@@ -220,9 +220,9 @@ impl<T> Form<T> {
         };
         let mut code = code();
         code.structs.extend(self.verify.map(|verify| (stored.code.clone(), verify)));
-        if let (Some(name), Some(added)) = (stored.closure, &self.added) {
+        if let (Some(name), Some((checked, _))) = (stored.closure, &self.added) {
             code.closures.retain(|_, closure| closure.strong_count() > 0);
-            code.closures.insert(name, Arc::downgrade(&added.verify));
+            code.closures.insert(name, Arc::downgrade(checked));
         }
         drop(code);
         Ok(serde_json::to_string(&stored).map_err(|_| Flaw::Syntax)?)
@@ -266,8 +266,9 @@ impl Form<()> {
         let mut form = Form::untyped(descriptor).erased();
         let code = code();
         form.build = code.structs.get(&stored.code).copied().unwrap_or(form.build);
-        let closure = stored.closure.and_then(|name| code.closures.get(&name)?.upgrade());
-        form.added = closure.map(|verify| Added { build: verify.clone(), verify });
+        if let Some(checked) = stored.closure.and_then(|name| code.closures.get(&name)?.upgrade()) {
+            form.added = Some((checked, |checked, slots| checked(slots).map(drop)));
+        }
         Some((form, stored.corrections))
     }
 }

@@ -1,5 +1,6 @@
 //! [`Form`], which users hold: a descriptor, and the code that makes a value of its answers.
 
+use std::any::Any;
 use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -23,21 +24,11 @@ pub struct Form<T = Values> {
     pub(crate) added: Option<Added<T>>,
 }
 
-/// Runs all of a form's code on an answer, and keeps no value.
-pub(crate) type Verify = dyn Fn(&mut Slots<'_, '_>) -> Result<(), Invalid> + Send + Sync;
-type AddedBuild<T> = dyn Fn(&mut Slots<'_, '_>) -> Result<T, Invalid> + Send + Sync;
+/// Runs all of a form's code on an answer. The value is boxed, so that this type is not compiled for each form.
+pub(crate) type Checked = dyn Fn(&mut Slots<'_, '_>) -> Result<Box<dyn Any>, Invalid> + Send + Sync;
 
-/// What stands in for `build` and `verify` once [`Form::check`] has added a rule.
-pub(crate) struct Added<T> {
-    pub build: Arc<AddedBuild<T>>,
-    pub verify: Arc<Verify>,
-}
-
-impl<T> Clone for Added<T> {
-    fn clone(&self) -> Self {
-        Self { build: self.build.clone(), verify: self.verify.clone() }
-    }
-}
+/// What stands in for `build` once [`Form::check`] has added a rule, and the way to get a `T` from it.
+type Added<T> = (Arc<Checked>, fn(&Checked, &mut Slots<'_, '_>) -> Result<T, Invalid>);
 
 /// A descriptor that is copied when a form changes it.
 #[derive(Clone)]
@@ -105,7 +96,7 @@ impl Form {
         let mut slots = Slots::new(&self.descriptor, &mut storage);
         slots.read_content(content.into())?;
         match &self.added {
-            Some(added) => (added.verify)(&mut slots),
+            Some((checked, _)) => checked(&mut slots).map(drop),
             None => slots.verdict(),
         }
     }
@@ -118,7 +109,7 @@ impl<T> Form<T> {
 
     fn finish(&self, slots: &mut Slots<'_, '_>) -> Result<T, Invalid> {
         match &self.added {
-            Some(added) => (added.build)(slots),
+            Some((checked, unbox)) => unbox(&**checked, slots),
             None => (self.build)(slots),
         }
     }
@@ -130,13 +121,15 @@ impl<T> Form<T> {
     where
         T: 'static,
     {
-        let earlier = self.added.map_or_else(|| Arc::new(self.build) as _, |added| added.build);
-        let build: Arc<AddedBuild<T>> = Arc::new(move |slots| {
-            let value = earlier(slots)?;
-            slots.check_whole(value, &rule)
+        let earlier = self.clone();
+        let checked: Arc<Checked> = Arc::new(move |slots| {
+            let value = earlier.finish(slots)?;
+            Ok(Box::new(slots.check_whole(value, &rule)?))
         });
-        let added = Added { build: build.clone(), verify: Arc::new(move |slots| build(slots).map(drop)) };
-        Self { added: Some(added), ..self }
+        let unbox = |checked: &Checked, slots: &mut Slots<'_, '_>| {
+            checked(slots)?.downcast().map(|value| *value).map_err(|_| slots.invalid())
+        };
+        Self { added: Some((checked, unbox)), ..self }
     }
 
     /// The fields, in order.

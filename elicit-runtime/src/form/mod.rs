@@ -37,6 +37,4 @@ pub use field::{Choice, Field, Suggestion};
 pub use form::Form;
 pub use page_form::PageForm;
 pub use rules::{Bound, Flaw, FormError, Format, Kind, Rule};
-#[allow(unused_imports, reason = "the modules above use these")]
-pub(crate) use rules::{Uri, readable};
 pub use schema::Revision;

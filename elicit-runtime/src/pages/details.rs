@@ -8,7 +8,7 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::text::{Legend, Text};
-use crate::form::readable;
+use crate::form::rules::readable;
 use crate::language::Words;
 
 /// Past this many characters, a text no longer fits beside its label.

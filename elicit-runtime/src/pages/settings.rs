@@ -10,7 +10,7 @@ use http::request::Parts;
 
 use super::routes;
 use crate::dialog::Dialogs;
-use crate::form::Uri;
+use crate::form::rules::Uri;
 use crate::protocol::link::origin;
 use crate::staging::Principal;
 

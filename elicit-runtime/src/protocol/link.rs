@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 
-use crate::form::Uri;
+use crate::form::rules::Uri;
 
 /// Why a URL was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -14,10 +14,21 @@ use crate::protocol::{Capabilities, Request, Revision};
 #[cfg_attr(not(feature = "testing"), expect(dead_code))]
 pub(crate) struct QuestionKey(pub String);
 
+/// A member of a call's `_meta`. rmcp's own accessors hash the key and copy the value, on every call.
+fn meta<'a>(context: &'a RequestContext<RoleServer>, key: &str) -> Option<&'a Value> {
+    context.meta.iter().find_map(|(name, value)| (name == key).then_some(value))
+}
+
+pub(super) fn revision(context: &RequestContext<RoleServer>) -> Option<Revision> {
+    match meta(context, "io.modelcontextprotocol/protocolVersion") {
+        Some(Value::String(version)) => Revision::of(version),
+        _ => Revision::of(context.protocol_version()?.as_str()),
+    }
+}
+
 /// The modes that the client of this call has declared.
 pub(super) fn capabilities(context: &RequestContext<RoleServer>) -> Capabilities {
-    // rmcp's own accessor parses or copies all capabilities, on every call.
-    if let Some(declared) = context.meta.get("io.modelcontextprotocol/clientCapabilities") {
+    if let Some(declared) = meta(context, "io.modelcontextprotocol/clientCapabilities") {
         return declared.into();
     }
     let info = context.peer.peer_info();
@@ -32,7 +43,8 @@ pub(super) struct RmcpClient {
 
 impl RmcpClient {
     pub(super) fn new(context: &RequestContext<RoleServer>) -> Self {
-        Self { peer: context.peer.clone(), progress_token: context.meta.get_progress_token() }
+        let progress_token = meta(context, "progressToken").and_then(|_| context.meta.get_progress_token());
+        Self { peer: context.peer.clone(), progress_token }
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) fn says_call_again(result: &CallToolResult) -> bool {
 
 /// A response as it is kept. In JSON, this is part of a stored format.
 #[derive(Serialize, Deserialize)]
-enum Kept<Complete, Input, Task, Error> {
+enum StoredResponse<Complete, Input, Task, Error> {
     Complete(Complete),
     InputRequired(Input),
     Task(Task),
@@ -63,24 +63,24 @@ macro_rules! kept {
         }
 
         fn write(response: &Result<Self, ErrorData>) -> Option<String> {
-            let kept: Kept<_, _, &CreateTaskResult, _> = match response {
-                Ok(Self::Complete(result)) => Kept::Complete(result),
-                Ok(Self::InputRequired(result)) => Kept::InputRequired(result),
-                $(Ok(Self::$task(result)) => Kept::Task(result),)?
+            let kept: StoredResponse<_, _, &CreateTaskResult, _> = match response {
+                Ok(Self::Complete(result)) => StoredResponse::Complete(result),
+                Ok(Self::InputRequired(result)) => StoredResponse::InputRequired(result),
+                $(Ok(Self::$task(result)) => StoredResponse::Task(result),)?
                 Ok(_) => return None,
-                Err(error) => Kept::Error(error),
+                Err(error) => StoredResponse::Error(error),
             };
             serde_json::to_string(&kept).ok()
         }
 
         fn read(text: &str) -> Option<Result<Self, ErrorData>> {
-            Some(match serde_json::from_str::<Kept<_, _, CreateTaskResult, _>>(text).ok()? {
-                Kept::Complete(result) => Ok(Self::Complete(result)),
-                Kept::InputRequired(result) => Ok(Self::InputRequired(result)),
-                Kept::Error(error) => Err(error),
-                $(Kept::Task(result) => Ok(Self::$task(result)),)?
+            Some(match serde_json::from_str::<StoredResponse<_, _, CreateTaskResult, _>>(text).ok()? {
+                StoredResponse::Complete(result) => Ok(Self::Complete(result)),
+                StoredResponse::InputRequired(result) => Ok(Self::InputRequired(result)),
+                StoredResponse::Error(error) => Err(error),
+                $(StoredResponse::Task(result) => Ok(Self::$task(result)),)?
                 #[allow(unreachable_patterns, reason = "only a tool can make a task")]
-                Kept::Task(_) => return None,
+                StoredResponse::Task(_) => return None,
             })
         }
     };

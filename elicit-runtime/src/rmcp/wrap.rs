@@ -11,13 +11,13 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use super::client::{RmcpClient, capabilities};
+use super::client::{RmcpClient, capabilities, revision};
 use super::errors::as_tool_result;
 use super::forward::forward;
 use super::response::reply;
 use crate::dialog::adapter::{Call, Offer, Outcome, Serving};
 use crate::dialog::{Ask, Dialogs};
-use crate::protocol::{Revision, WireError};
+use crate::protocol::WireError;
 
 type Context = RequestContext<RoleServer>;
 
@@ -88,7 +88,7 @@ impl<S: ServerHandler> Wrapped<S> {
             responses,
             http,
             within: context.extensions.get(),
-            revision: context.protocol_version().and_then(|version| Revision::of(version.as_str())),
+            revision: revision(context),
             capabilities: capabilities(context),
             cancelled: context.ct.clone(),
             client: Box::new(RmcpClient::new(context)),

@@ -40,24 +40,22 @@ impl<'a> Delivery<'a> {
         }
     }
 
-    /// The link to a record's page.
-    pub(super) fn url(self, link: &Link) -> Option<String> {
-        Some(format!("{}/{}", self.run.dialogs.pages_url()?, link.record))
-    }
-
     pub(super) fn link_request(self, link: &Link) -> Option<Request<()>> {
         // The id of the request must not give the record's away to a log.
         let id = hex::encode(&Hasher::new("elicit request id v1").bytes(&link.record).finish()[..16]);
         let message = visible(self.run.words.phrase(&link.action));
-        Some(Request::url(message, self.url(link)?).ok()?.with_id(id).erased())
+        Some(Request::url(message, self.run.dialogs.link_to(&link.record)?).ok()?.with_id(id).erased())
     }
 
     async fn stage(self, key: &str) {
         let (prompt, is_a_form, deadline_ms) = {
             let mut state = self.run.state();
             let prompt = state.prompt(key).cloned();
-            let is_a_form =
-                state.journal.entries.get(key).is_some_and(|entry| entry.subject.kind != journal::Kind::Link);
+            let is_a_form = state
+                .journal
+                .entries
+                .get(key)
+                .is_some_and(|entry| entry.subject.kind != journal::EntryKind::Link);
             // The time that others take is not the dialog's.
             if let Some(within) = prompt.as_ref().and_then(Prompt::for_others) {
                 state.journal.deadline_ms =

@@ -106,7 +106,7 @@ impl Delivery<'_> {
             else {
                 continue;
             };
-            let Some(url) = self.url(link) else { continue };
+            let Some(url) = self.run.dialogs.link_to(&link.record) else { continue };
             link.standing = Standing::Shown;
             only_others &= link.is_for_others;
             _ = write!(list, "\n\n{:?}\n{url}", visible(&link.action));

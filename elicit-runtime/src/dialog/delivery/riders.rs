@@ -48,7 +48,7 @@ impl Delivery<'_> {
                 },
             )?;
             if let Some((_, pass_on)) = referred {
-                let link = format!("{}/{}", dialogs.pages_url().unwrap_or_default(), staged.id);
+                let link = dialogs.link_to(&staged.id).unwrap_or_default();
                 let passed =
                     contained("passing a link on to its approvers", async { pass_on(link).await }).await;
                 passed.ok_or(Stop::Failed(NOT_PASSED_ON.to_owned()))?;

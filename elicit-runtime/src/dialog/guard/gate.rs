@@ -11,7 +11,7 @@ use crate::dialog::adapter::{Offer, Serving};
 use crate::dialog::digest::Hasher;
 use crate::dialog::halt::Halt;
 use crate::dialog::hook::contained;
-use crate::dialog::journal::Kind;
+use crate::dialog::journal::EntryKind;
 
 const UNJUDGED: &str = "The server could not tell whether this call is allowed, so it was stopped.";
 
@@ -82,7 +82,7 @@ impl Gate {
         // A restarted dialog keeps its question though the rule has softened, so that its page can tell the outcome.
         let asked = offer.ask.run.state().journal.entries.get(KEY).map(|entry| entry.subject.kind);
         let ruling = match (ruling, asked) {
-            (Ruling::Pass, Some(Kind::Confirmation)) => Ruling::Confirm,
+            (Ruling::Pass, Some(EntryKind::Confirmation)) => Ruling::Confirm,
             (Ruling::Pass, Some(_)) => Ruling::Approve,
             (ruling, _) => ruling,
         };

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Answer, Journal, Kind, Recorded, Standing, Stop};
+use super::{Answer, EntryKind, Journal, Recorded, Standing, Stop};
 use crate::dialog::audit::{Channel, Verdict};
 use crate::dialog::teams::Signature;
 
@@ -44,7 +44,7 @@ impl Journal {
         let Some(attempt) = &entry.open else { return };
         let evidence = entry.evidence.take().map(|evidence| *evidence).unwrap_or_default();
         let verdict = match (answer, &attempt.link) {
-            (Answer::Content(content), _) if entry.subject.kind == Kind::Confirmation => {
+            (Answer::Content(content), _) if entry.subject.kind == EntryKind::Confirmation => {
                 match content["confirm"].as_str() {
                     Some("yes") => Verdict::Approved,
                     Some("no") => Verdict::Refused,

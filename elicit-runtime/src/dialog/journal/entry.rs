@@ -8,7 +8,7 @@ use crate::dialog::digest::Digest;
 use crate::dialog::refill::Filled;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Kind {
+pub(crate) enum EntryKind {
     Form,
     Confirmation,
     /// An approval or a page form, which only a page can answer.
@@ -19,7 +19,7 @@ pub(crate) enum Kind {
 /// What a run says of a question or a step when it comes to it.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Subject {
-    pub kind: Kind,
+    pub kind: EntryKind,
     /// An answer counts only for the question with this digest. A handler that runs once needs none.
     #[serde(with = "hex")]
     pub digest: Digest,
@@ -182,7 +182,7 @@ impl Entry {
     /// What ended the question, if it was anything but an answer. That is always the last to be recorded.
     pub(super) fn refusal(&self) -> Option<&Stop> {
         match &self.answers.last()?.answer {
-            Answer::Stopped(stop) if self.subject.kind != Kind::Step => Some(stop),
+            Answer::Stopped(stop) if self.subject.kind != EntryKind::Step => Some(stop),
             _ => None,
         }
     }

@@ -11,7 +11,7 @@ mod tests;
 use std::collections::{BTreeMap, VecDeque};
 
 pub(crate) use decisions::{Decided, Evidence};
-pub(crate) use entry::{Answer, Attempt, Entry, Kind, Link, Recorded, Standing, Stop, Subject};
+pub(crate) use entry::{Answer, Attempt, Entry, EntryKind, Link, Recorded, Standing, Stop, Subject};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -95,7 +95,7 @@ impl Journal {
         match self.entries.get(key) {
             Some(known)
                 if known.cursor.is_some()
-                    || (known.subject.kind == Kind::Step) != (subject.kind == Kind::Step) =>
+                    || (known.subject.kind == EntryKind::Step) != (subject.kind == EntryKind::Step) =>
             {
                 return Err(Misuse::RepeatedKey);
             }
@@ -142,7 +142,7 @@ impl Journal {
                 Some(Recorded { answer: Answer::Stopped(Stop::Interrupted), .. }) => Some(Rank::Interrupted),
                 Some(Recorded { answer: Answer::Stopped(_), .. }) => Some(Rank::Refusal),
                 Some(_) => is_checked.then_some(Rank::Fresh),
-                None => (entry.subject.kind == Kind::Step && may_step).then_some(Rank::NewStep),
+                None => (entry.subject.kind == EntryKind::Step && may_step).then_some(Rank::NewStep),
             }
         }
     }
@@ -179,7 +179,7 @@ impl Journal {
         let is_owed = self.entries.get(key).and_then(Entry::refusal).is_some()
             && !self.entries.values().any(has_read_one);
         if let Some(entry) =
-            self.entries.get_mut(key).filter(|entry| !is_owed && entry.subject.kind != Kind::Step)
+            self.entries.get_mut(key).filter(|entry| !is_owed && entry.subject.kind != EntryKind::Step)
         {
             entry.abandoned_after.get_or_insert(self.reads);
             let unread = entry.take_unread();
@@ -192,8 +192,9 @@ impl Journal {
     pub(crate) fn has_turned_back(&self) -> bool {
         let given_up = self.awaited.iter().filter_map(|key| self.entries.get(key)?.abandoned_after).min();
         let mut unmet = self.entries.values().filter(|entry| entry.cursor.is_none());
-        given_up
-            .is_some_and(|reads| unmet.any(|entry| entry.subject.kind == Kind::Step && entry.after >= reads))
+        given_up.is_some_and(|reads| {
+            unmet.any(|entry| entry.subject.kind == EntryKind::Step && entry.after >= reads)
+        })
     }
 
     /// A refusal that this run has not read. No new step begins while there is one.
@@ -215,7 +216,7 @@ impl Journal {
     /// Forgets some of the questions that this run has not met. Steps and refusals are never forgotten.
     fn forget(&mut self, unwanted: impl Fn(&str, &Entry) -> bool) {
         let may_go = |entry: &Entry| {
-            entry.cursor.is_none() && entry.subject.kind != Kind::Step && entry.refusal().is_none()
+            entry.cursor.is_none() && entry.subject.kind != EntryKind::Step && entry.refusal().is_none()
         };
         let keys = self.entries.iter().filter(|(key, entry)| may_go(entry) && unwanted(key, entry));
         for key in keys.map(|(key, _)| key.clone()).collect::<Vec<_>>() {
@@ -272,14 +273,14 @@ impl Journal {
         let Some(entry) = self.entries.get_mut(key) else { return };
         let Some(attempt) = &mut entry.open else { return };
         match (entry.subject.kind, &answer) {
-            (Kind::Confirmation, Answer::Content(content)) if content["confirm"] == "no" => {
+            (EntryKind::Confirmation, Answer::Content(content)) if content["confirm"] == "no" => {
                 answer = Answer::Stopped(Stop::Declined);
             }
             // A handler need not know that its form was on a page.
-            (Kind::Form | Kind::Confirmation, Answer::Stopped(Stop::Denied)) => {
+            (EntryKind::Form | EntryKind::Confirmation, Answer::Stopped(Stop::Denied)) => {
                 answer = Answer::Stopped(Stop::Declined)
             }
-            (Kind::Link, Answer::Stopped(Stop::Denied | Stop::Expired)) => attempt.link = None,
+            (EntryKind::Link, Answer::Stopped(Stop::Denied | Stop::Expired)) => attempt.link = None,
             (_, Answer::Approved { record, .. }) => {
                 self.redeemed.push(record.clone());
                 let link = attempt.link.take().filter(|link| link.holds_answer);
@@ -307,12 +308,12 @@ impl Journal {
     }
 
     /// Takes a later call's responses to the questions that the last round sent, and ignores every other.
-    pub(crate) fn take_responses(&mut self, responses: &BTreeMap<String, Value>) {
+    pub(crate) fn take_responses(&mut self, mut responses: BTreeMap<String, Value>) {
         for key in self.open_keys() {
             self.link(&key).into_iter().for_each(|link| link.checked = false);
             if let Some(sent_as) = self.attempt(&key).and_then(|attempt| attempt.sent_as.take()) {
-                let result = responses.get(&sent_as).or_else(|| responses.get(&key));
-                self.hear(&key, result.cloned().map_or(Answer::Missing, Answer::of));
+                let result = responses.remove(&sent_as).or_else(|| responses.remove(&key));
+                self.hear(&key, result.map_or(Answer::Missing, Answer::of));
             }
         }
     }

@@ -2,12 +2,12 @@ use serde_json::json;
 
 use super::*;
 
-fn subject(kind: Kind, digest: u8) -> Subject {
+fn subject(kind: EntryKind, digest: u8) -> Subject {
     Subject { kind, digest: [digest; 32], optional: false }
 }
 
 /// A journal whose handler awaits these questions. A link's record is named after its key.
-fn awaiting(questions: &[(&str, Kind)]) -> Journal {
+fn awaiting(questions: &[(&str, EntryKind)]) -> Journal {
     let mut journal = Journal { deadline_ms: 1000, ..Journal::default() };
     for &(key, kind) in questions {
         ask(&mut journal, key, kind);
@@ -15,13 +15,13 @@ fn awaiting(questions: &[(&str, Kind)]) -> Journal {
     journal
 }
 
-fn ask(journal: &mut Journal, key: &str, kind: Kind) {
+fn ask(journal: &mut Journal, key: &str, kind: EntryKind) {
     journal.meet(key, subject(kind, 0)).unwrap();
     journal.open(key, 100);
     journal.awaited.push(key.to_owned());
     let attempt = journal.attempt(key).unwrap();
     attempt.sent_as = Some(key.to_owned());
-    attempt.link = (kind == Kind::Link).then(|| Link {
+    attempt.link = (kind == EntryKind::Link).then(|| Link {
         record: key.to_owned(),
         action: "Pay".to_owned(),
         holds_answer: true,
@@ -49,18 +49,30 @@ fn approved(record: &str) -> Answer {
 fn a_response_is_recorded_as_what_it_means() {
     let accept = |content| json!({ "action": "accept", "content": content });
     let cases = [
-        (Kind::Confirmation, Some(accept(json!({ "confirm": "yes" }))), yes()),
-        (Kind::Confirmation, Some(accept(json!({ "confirm": "no" }))), Answer::Stopped(Stop::Declined)),
-        (Kind::Form, Some(accept(json!({ "confirm": "no" }))), Answer::Content(json!({ "confirm": "no" }))),
-        (Kind::Form, Some(json!({ "action": "accept" })), Answer::Content(json!({}))),
-        (Kind::Form, Some(json!({ "action": "cancel", "content": 1 })), Answer::Stopped(Stop::Cancelled)),
-        (Kind::Form, Some(json!("accept")), Answer::Stopped(Stop::malformed(crate::form::Fault::Action))),
-        (Kind::Form, None, Answer::Missing),
+        (EntryKind::Confirmation, Some(accept(json!({ "confirm": "yes" }))), yes()),
+        (EntryKind::Confirmation, Some(accept(json!({ "confirm": "no" }))), Answer::Stopped(Stop::Declined)),
+        (
+            EntryKind::Form,
+            Some(accept(json!({ "confirm": "no" }))),
+            Answer::Content(json!({ "confirm": "no" })),
+        ),
+        (EntryKind::Form, Some(json!({ "action": "accept" })), Answer::Content(json!({}))),
+        (
+            EntryKind::Form,
+            Some(json!({ "action": "cancel", "content": 1 })),
+            Answer::Stopped(Stop::Cancelled),
+        ),
+        (
+            EntryKind::Form,
+            Some(json!("accept")),
+            Answer::Stopped(Stop::malformed(crate::form::Fault::Action)),
+        ),
+        (EntryKind::Form, None, Answer::Missing),
     ];
     for (kind, response, expected) in cases {
         let mut journal = awaiting(&[("q", kind)]);
-        journal.take_responses(&response.into_iter().map(|result| ("q".to_owned(), result)).collect());
-        journal.take_responses(&[("q".to_owned(), accept(json!({ "late": 1 })))].into());
+        journal.take_responses(response.into_iter().map(|result| ("q".to_owned(), result)).collect());
+        journal.take_responses([("q".to_owned(), accept(json!({ "late": 1 })))].into());
         assert_eq!((journal.read("q", true), journal.read("q", true)), (Some(expected), None));
     }
 }
@@ -79,12 +91,12 @@ fn whatever_ends_a_question_leaves_no_link_and_no_secret() {
         (
             |journal| {
                 journal.record("q", approved("q"));
-                journal.meet("q", subject(Kind::Link, 0)).unwrap();
+                journal.meet("q", subject(EntryKind::Link, 0)).unwrap();
                 journal.read("q", true);
             },
             vec![wipe(), report(Fate::CarriedOut)],
         ),
-        (|journal| drop(journal.meet("q", subject(Kind::Link, 1))), vec![withdraw()]),
+        (|journal| drop(journal.meet("q", subject(EntryKind::Link, 1))), vec![withdraw()]),
         (Journal::forget_unreached, vec![withdraw()]),
         (
             |journal| {
@@ -95,7 +107,7 @@ fn whatever_ends_a_question_leaves_no_link_and_no_secret() {
         ),
     ];
     for (number, (event, expected)) in cases.into_iter().enumerate() {
-        let mut journal = restarted(&awaiting(&[("q", Kind::Link)]));
+        let mut journal = restarted(&awaiting(&[("q", EntryKind::Link)]));
         event(&mut journal);
         journal.end(Fate::CarriedOut);
         assert_eq!(journal.chores, expected, "case {number}");
@@ -104,8 +116,8 @@ fn whatever_ends_a_question_leaves_no_link_and_no_secret() {
 
 #[test]
 fn replays_come_first_then_refusals_then_new_steps_and_then_new_answers() {
-    let mut journal = awaiting(&["old", "no", "new", "waits"].map(|key| (key, Kind::Confirmation)));
-    journal.meet("cut", subject(Kind::Step, 0)).unwrap();
+    let mut journal = awaiting(&["old", "no", "new", "waits"].map(|key| (key, EntryKind::Confirmation)));
+    journal.meet("cut", subject(EntryKind::Step, 0)).unwrap();
     journal.step("cut", Answer::Stopped(Stop::Interrupted));
     journal.record("old", yes());
     journal.read("old", true);
@@ -113,7 +125,7 @@ fn replays_come_first_then_refusals_then_new_steps_and_then_new_answers() {
     journal.record("new", yes());
 
     let mut journal = restarted(&journal);
-    journal.meet("step", subject(Kind::Step, 0)).unwrap();
+    journal.meet("step", subject(EntryKind::Step, 0)).unwrap();
     let ranks = ["old", "no", "new", "cut", "waits", "step"].map(journal.ranks());
     assert_eq!(
         ranks,
@@ -122,16 +134,16 @@ fn replays_come_first_then_refusals_then_new_steps_and_then_new_answers() {
     assert!(ranks[..4].is_sorted());
 
     assert_eq!(journal.final_refusal(), Some(&Stop::Declined));
-    journal.meet("no", subject(Kind::Confirmation, 1)).unwrap();
+    journal.meet("no", subject(EntryKind::Confirmation, 1)).unwrap();
     journal.read("no", true);
     assert_eq!((journal.ranks()("step"), journal.final_refusal()), (Some(Rank::NewStep), None));
 }
 
 #[test]
 fn a_yes_waits_until_the_pages_beside_it_have_been_looked_at() {
-    let mut journal = awaiting(&[("form", Kind::Form), ("link", Kind::Link)]);
+    let mut journal = awaiting(&[("form", EntryKind::Form), ("link", EntryKind::Link)]);
     journal
-        .take_responses(&["form", "link"].map(|key| (key.to_owned(), json!({ "action": "accept" }))).into());
+        .take_responses(["form", "link"].map(|key| (key.to_owned(), json!({ "action": "accept" }))).into());
     assert_eq!((journal.ranks()("form"), journal.needs_a_run()), (None, false));
     journal.link("link").unwrap().checked = true;
     assert_eq!((journal.ranks()("form"), journal.needs_a_run()), (Some(Rank::Fresh), true));
@@ -139,19 +151,19 @@ fn a_yes_waits_until_the_pages_beside_it_have_been_looked_at() {
 
 #[test]
 fn a_changed_question_voids_its_answer_and_those_asked_after_it_and_may_change_twice() {
-    let mut journal = awaiting(&[("price", Kind::Form), ("beside", Kind::Form)]);
+    let mut journal = awaiting(&[("price", EntryKind::Form), ("beside", EntryKind::Form)]);
     for key in ["price", "beside"] {
         journal.record(key, yes());
     }
     journal.read("price", true);
-    ask(&mut journal, "after", Kind::Form);
+    ask(&mut journal, "after", EntryKind::Form);
     for (digest, expected) in [(1, Ok(())), (2, Ok(())), (3, Err(Misuse::EverChanging))] {
         journal = restarted(&journal);
-        assert_eq!(journal.meet("price", subject(Kind::Form, digest)).map(drop), expected);
+        assert_eq!(journal.meet("price", subject(EntryKind::Form, digest)).map(drop), expected);
         assert!(journal.entries.keys().eq(["beside", "price"]) && !journal.has_answer("price"));
     }
-    journal.meet("beside", subject(Kind::Form, 0)).unwrap();
-    assert_eq!(journal.meet("beside", subject(Kind::Form, 0)).map(drop), Err(Misuse::RepeatedKey));
+    journal.meet("beside", subject(EntryKind::Form, 0)).unwrap();
+    assert_eq!(journal.meet("beside", subject(EntryKind::Form, 0)).map(drop), Err(Misuse::RepeatedKey));
 }
 
 #[test]
@@ -159,9 +171,9 @@ fn time_stops_forms_and_the_deadline_stops_everything() {
     for (now_ms, expected) in
         [(99, [false, false, false]), (100, [true, false, false]), (1000, [true, true, true])]
     {
-        let mut journal = awaiting(&[("form", Kind::Form), ("link", Kind::Link)]);
+        let mut journal = awaiting(&[("form", EntryKind::Form), ("link", EntryKind::Link)]);
         journal.expire(now_ms);
-        journal.meet("later", subject(Kind::Form, 0)).unwrap();
+        journal.meet("later", subject(EntryKind::Form, 0)).unwrap();
         journal.open("later", 2000);
         assert_eq!(["form", "link", "later"].map(|key| journal.has_answer(key)), expected);
     }

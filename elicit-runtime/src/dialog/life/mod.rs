@@ -5,6 +5,7 @@
 mod binding;
 mod handle;
 mod joining;
+mod kept_request;
 mod registry;
 mod restarted;
 mod saved;
@@ -58,6 +59,7 @@ const PANICKED: WireError = WireError::internal(
 );
 
 type Reply<T> = Result<Outcome<T>, WireError>;
+type Responses = BTreeMap<String, Value>;
 
 /// One call, ready to run its handler.
 #[must_use]
@@ -82,7 +84,7 @@ pub struct Serving {
     /// Why this call cannot ask, if it cannot. That troubles only a handler that would.
     refusal: Option<WireError>,
     state: Option<String>,
-    responses: Option<BTreeMap<String, Value>>,
+    responses: Responses,
     stray_responses: bool,
     line: Arc<Line>,
 }
@@ -134,7 +136,7 @@ impl Dialogs {
             callers,
             stray_responses: state.is_none()
                 && call.responses.as_ref().is_some_and(|responses| !responses.is_empty()),
-            responses: state.as_ref().and_then(|_| call.responses.take()),
+            responses: state.as_ref().and_then(|_| call.responses.take()).unwrap_or_default(),
             state,
             line: Arc::new(Line {
                 client: call.client,
@@ -153,7 +155,7 @@ impl Dialogs {
 
 impl Serving {
     /// Runs the handler, unless the call goes on with a dialog whose handler is suspended or has nothing new to read.
-    pub async fn run<T, F>(self, handler: impl FnOnce(Offer) -> F) -> Result<Outcome<T>, WireError>
+    pub async fn run<T, F>(mut self, handler: impl FnOnce(Offer) -> F) -> Result<Outcome<T>, WireError>
     where
         T: Output,
         F: Future<Output = T> + Send + 'static,
@@ -171,7 +173,6 @@ impl Serving {
     }
 
     fn new_run(&self, journal: Option<Journal>) -> Arc<Run> {
-        let resumes = journal.is_some();
         let run = Run::new(self.dialogs.clone(), self.principal.clone(), journal, self.language.clone());
         {
             let mut state = run.state();
@@ -179,29 +180,26 @@ impl Serving {
             state.strictness = self.ruled.as_ref().map_or(0, |(strictness, _)| *strictness);
             (state.weight, state.stray_responses) = (self.weight, self.stray_responses);
         }
-        self.attach(&run, resumes);
+        self.attach(&run);
         run
     }
 
-    /// Makes this the call that is open, and gives the journal its responses.
-    fn attach(&self, run: &Run, resumes: bool) {
-        {
-            let mut state = run.state();
-            (state.line, state.reach) =
-                (Some(Arc::clone(&self.line)).filter(|_| !state.over), self.line.reach);
-        }
-        if resumes {
-            let began_under = run.state().strictness;
-            run.write(|journal| {
-                if let Some((_, why)) =
-                    self.ruled.as_ref().filter(|(strictness, _)| *strictness > began_under)
-                {
-                    journal.close(Stop::Failed(why.clone()));
-                }
-                journal.expire(run.now());
-                journal.take_responses(self.responses.as_ref().unwrap_or(&BTreeMap::new()));
-            });
-        }
+    /// Makes this the call that is open.
+    fn attach(&self, run: &Run) {
+        let mut state = run.state();
+        (state.line, state.reach) = (Some(Arc::clone(&self.line)).filter(|_| !state.over), self.line.reach);
+    }
+
+    /// Tells the journal of an earlier call what this one brings: a ruling, the time, and responses.
+    fn hand_over(&self, run: &Run, responses: Responses) {
+        let began_under = run.state().strictness;
+        run.write(|journal| {
+            if let Some((_, why)) = self.ruled.as_ref().filter(|(strictness, _)| *strictness > began_under) {
+                journal.close(Stop::Failed(why.clone()));
+            }
+            journal.expire(run.now());
+            journal.take_responses(responses);
+        });
     }
 
     fn start<T>(&self, run: Arc<Run>, handler: impl FnOnce(Offer) -> BoxFuture<'static, T>) -> Driver<T> {

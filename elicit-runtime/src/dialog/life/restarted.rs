@@ -95,6 +95,7 @@ impl Serving {
     async fn wait_for_news<T: Output>(&self, Entered { place, resting, arrival }: &mut Entered) -> Next<T> {
         let Some(journal) = resting.journal.clone() else { return self.collect(place, resting).await };
         let run = self.new_run(Some(journal));
+        self.hand_over(&run, self.responses.clone());
         run.state().stalled = true;
         let pause = tokio::select! {
             biased;

@@ -9,7 +9,7 @@ use tracing::Instrument;
 use super::handle::{Handle, Secret};
 use super::registry::{Registry, Suspended};
 use super::turns::Turns;
-use super::{Reply, Serving, refuse};
+use super::{Reply, Responses, Serving, refuse};
 use crate::dialog::adapter::{Offer, Outcome, Output};
 use crate::dialog::delivery::{Arrival, Pause};
 use crate::dialog::run::{Driver, Run};
@@ -17,7 +17,7 @@ use crate::staging::lock;
 
 impl Serving {
     pub(super) async fn suspended<T: Output>(
-        &self,
+        &mut self,
         handler: impl FnOnce(Offer) -> BoxFuture<'static, T>,
     ) -> Reply<T> {
         let registry = self.dialogs.registry();
@@ -25,11 +25,12 @@ impl Serving {
             let found = Handle::read(state)
                 .and_then(|handle| Some((handle, registry.get(&handle.dialog, &self.binding)?)));
             let (handle, dialog) = found.ok_or_else(|| refuse(&"this process has no such dialog for this caller and call. A fleet needs `Dialogs::keys`"))?;
-            return Box::pin(self.retry(&dialog, handle)).await;
+            let responses = std::mem::take(&mut self.responses);
+            return Box::pin(self.retry(&dialog, handle, responses)).await;
         }
         if let Some((dialog, _attendance)) = self.may_join().then(|| registry.join(&self.binding)).flatten() {
             let arrival = dialog.turns().join();
-            return Box::pin(self.resume(&dialog, arrival)).await;
+            return Box::pin(self.resume(&dialog, arrival, Responses::new())).await;
         }
 
         let mut driver = self.start(self.new_run(None), handler);
@@ -61,26 +62,32 @@ impl Serving {
     }
 
     /// A retry that is sent twice waits for its twin, and then has the same reply or takes over.
-    async fn retry<T: Output>(&self, dialog: &Suspended, handle: Handle) -> Reply<T> {
+    async fn retry<T: Output>(&self, dialog: &Suspended, handle: Handle, responses: Responses) -> Reply<T> {
         if let Err(kept) = dialog.turns().enter(handle) {
             return kept;
         }
         let _attendance = self.meanwhile(dialog.attendance.lock()).await?;
         let entered = dialog.turns().enter(handle);
         match entered {
-            Ok(arrival) => self.resume(dialog, arrival).await,
+            Ok(arrival) => self.resume(dialog, arrival, responses).await,
             Err(kept) => kept,
         }
     }
 
-    async fn resume<T: Output>(&self, dialog: &Suspended, arrival: Arrival) -> Reply<T> {
+    async fn resume<T: Output>(
+        &self,
+        dialog: &Suspended,
+        arrival: Arrival,
+        responses: Responses,
+    ) -> Reply<T> {
         let (listener, output) = oneshot::channel();
         *lock(&dialog.listener) = Some(listener);
         let run = dialog.run.upgrade().filter(|_| dialog.turns().ending.is_none());
         let mut heard = None;
         if let Some(run) = run {
             self.line.hold_ends();
-            self.attach(&run, true);
+            self.attach(&run);
+            self.hand_over(&run, responses);
             tokio::select! {
                 biased;
                 output = output => heard = output.ok().and_then(|output| output.downcast::<T>().ok()),

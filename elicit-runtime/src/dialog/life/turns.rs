@@ -2,16 +2,16 @@
 //!
 //! In JSON, these types are part of a stored format.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
+use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
 use super::handle::{Handle, Secret};
+use super::kept_request::{ITEM, KeptRequest};
 use super::{BAD_STATE, LOST, Reply, refuse};
 use crate::dialog::adapter::{CallAgain, Outcome, Output};
 use crate::dialog::delivery::{Arrival, Pause};
 use crate::dialog::halt::STORE_FAULT;
-use crate::form::Form;
-use crate::protocol::{Request, Revision, WireError};
+use crate::protocol::WireError;
 use crate::staging::random;
 
 const NOT_KEPT: WireError = WireError::invalid_params(
@@ -98,7 +98,7 @@ impl Turns {
                 let turn = random().map_err(|_| STORE_FAULT)?;
                 let state = Handle { depth, dialog: self.dialog, turn }.write();
                 let requests =
-                    requests.into_iter().map(|(key, request)| (key, KeptRequest(request))).collect();
+                    requests.into_iter().map(|(key, request)| (key, KeptRequest::Live(request))).collect();
                 (Kept::Round { requests, state }, Some(turn))
             }
         };
@@ -166,7 +166,8 @@ impl Kept {
     fn into_reply<T: Output>(self) -> Reply<T> {
         match self {
             Self::Round { requests, state } => {
-                let requests = requests.into_iter().map(|(key, request)| (key, request.0)).collect();
+                let loaded = requests.into_iter().map(|(key, request)| Some((key, request.load()?)));
+                let requests = loaded.collect::<Option<_>>().ok_or(BAD_STATE)?;
                 Ok(Outcome::InputRequired { requests, state })
             }
             Self::CallAgain(call_again) => Ok(Outcome::CallAgain(call_again)),
@@ -179,70 +180,12 @@ impl Kept {
     }
 
     fn weight(&self) -> usize {
-        /// About what a field, an option or a link takes.
-        const ITEM: usize = 128;
-        let of_request = |(key, KeptRequest(request)): &(String, KeptRequest)| {
-            let fields = request.as_form().map_or(&[][..], Form::fields);
-            let items = 1 + fields.iter().map(|field| 1 + field.options().len()).sum::<usize>();
-            key.len() + request.message().len() + items * ITEM
-        };
+        let of_request = |(key, request): &(String, KeptRequest)| key.len() + request.weight();
         match self {
             Self::Round { requests, state } => state.len() + requests.iter().map(of_request).sum::<usize>(),
             Self::CallAgain(call_again) => call_again.text.len() + call_again.links.len() * ITEM,
             Self::Output(text) => text.len(),
             Self::TooLarge | Self::MovedOn => 0,
         }
-    }
-}
-
-#[derive(Clone)]
-pub(super) struct KeptRequest(Request<()>);
-
-#[derive(Serialize, Deserialize)]
-enum StoredRequest {
-    /// The schema is JSON text, which keeps the order of its fields.
-    Form {
-        message: String,
-        schema: String,
-        names: Vec<String>,
-    },
-    Link {
-        message: String,
-        url: String,
-        id: String,
-    },
-}
-
-impl Serialize for KeptRequest {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (Self(request), text) = (self, |text: Option<&str>| text.unwrap_or_default().to_owned());
-        let message = request.message().to_owned();
-        let stored = match request.as_form() {
-            Some(form) => StoredRequest::Form {
-                message,
-                schema: form.schema(Revision::V2026_07_28).map_err(ser::Error::custom)?.to_string(),
-                names: form.fields().iter().map(|field| field.name().to_owned()).collect(),
-            },
-            None => StoredRequest::Link { message, url: text(request.as_url()), id: text(request.id()) },
-        };
-        stored.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for KeptRequest {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let request = match StoredRequest::deserialize(deserializer)? {
-            StoredRequest::Form { message, schema, names } => {
-                let names: Vec<_> = names.iter().map(String::as_str).collect();
-                Request::form(
-                    message,
-                    Form::from_json_not_secret(&schema, &names).map_err(de::Error::custom)?.erased(),
-                )
-            }
-            StoredRequest::Link { message, url, id } => {
-                Request::url(message, url).map(|request| request.with_id(id).erased())
-            }
-        };
-        request.map(Self).map_err(de::Error::custom)
     }
 }

@@ -13,7 +13,7 @@ use super::{Serving, refuse};
 use crate::dialog::chores::persist;
 use crate::dialog::digest::{self, Digest};
 use crate::dialog::halt::STORE_FAULT;
-use crate::dialog::journal::{self, Answer, Attempt, Chore, Journal, Kind, Recorded, Stop, Subject};
+use crate::dialog::journal::{self, Answer, Attempt, Chore, EntryKind, Journal, Recorded, Stop, Subject};
 use crate::dialog::refill::Filled;
 use crate::dialog::run::Run;
 use crate::protocol::WireError;
@@ -117,7 +117,7 @@ impl Serving {
         state.entries.sort_by_key(|(_, entry)| entry.round);
         for (key, old) in state.entries {
             // Only the handler knows a form from a confirmation. Until it says, a "no" counts as one.
-            let kind = if old.link.is_some() { Kind::Link } else { Kind::Confirmation };
+            let kind = if old.link.is_some() { EntryKind::Link } else { EntryKind::Confirmation };
             let mut entry =
                 journal::Entry::new(Subject { kind, digest: old.digest, optional: false }, journal.reads);
             (entry.filled, entry.changes) = (old.filled, old.changes);

@@ -11,7 +11,7 @@ use crate::dialog::ask::Ask;
 use crate::dialog::delivery::Prompt;
 use crate::dialog::digest::{self, Hasher};
 use crate::dialog::halt::Halt;
-use crate::dialog::journal::{Answer, Kind};
+use crate::dialog::journal::{Answer, EntryKind};
 use crate::dialog::run::Run;
 use crate::dialog::settings::Pages;
 use crate::dialog::teams::Rider;
@@ -34,7 +34,7 @@ impl Ask {
             // The caller's own "yes" must never stand for somebody else's.
             Ok(if is_for_others { Hasher::new("elicit referral v1").bytes(own).finish() } else { own })
         };
-        let question = self.begin(key, Kind::Link, digest)?;
+        let question = self.begin(key, EntryKind::Link, digest)?;
         let prompt = |_| Ok(self.run.page(staging::Kind::Approval, action, fields.clone())?.with(rider));
         match question.attempt(prompt).await? {
             Answer::Approved { record, .. } => Ok((fields.parse()?, record)),
@@ -49,7 +49,7 @@ impl Ask {
         digest: impl FnOnce() -> digest::Digest,
         prompt: impl FnOnce() -> Result<Prompt, Halt>,
     ) -> Result<Zeroizing<Vec<u8>>, Halt> {
-        match self.begin(key, Kind::Link, || Ok(digest()))?.attempt(|_| prompt()).await? {
+        match self.begin(key, EntryKind::Link, || Ok(digest()))?.attempt(|_| prompt()).await? {
             Answer::Approved { record, sealed } => {
                 Ok(self.run.dialogs.open_answer(&record, &sealed.ok_or(Halt::Expired)?)?)
             }
@@ -66,7 +66,7 @@ impl Ask {
         let form = form.shown();
         let digest =
             || Ok(Hasher::new("elicit page v1").bytes(action).bytes(digest::of_form(&form)?).finish());
-        let question = self.begin(key, Kind::Link, digest)?;
+        let question = self.begin(key, EntryKind::Link, digest)?;
         let (mut invalid, mut attempts) = (None, 0);
         loop {
             let prompt = |_| {

@@ -3,18 +3,18 @@
 use once_cell::sync::Lazy;
 use serde_json::{Value, json};
 
-use super::shape::{self, Shape};
+use super::shape::{self, Reshaping};
 use super::{ATTEMPTS, message};
 use crate::dialog::ask::Ask;
 use crate::dialog::delivery::{Prompt, Reach};
 use crate::dialog::digest::{self, Hasher};
 use crate::dialog::halt::{Halt, Unsupported};
-use crate::dialog::journal::{Answer, Kind, Stop};
+use crate::dialog::journal::{Answer, EntryKind, Stop};
 use crate::dialog::records::{GO_AHEAD, MESSAGE, PLEASE_FILL_IN};
 use crate::dialog::run::Run;
 use crate::form::{Fault, Field, Form, FormError, Invalid};
 use crate::language::Words;
-use crate::protocol::{Mode, Request, Revision};
+use crate::protocol::{Request, Revision};
 use crate::staging::{self, Fields, MAX_ACTION_BYTES};
 
 /// A required choice with no default: clients accept empty forms by themselves, and mishandle a lone checkbox.
@@ -27,7 +27,7 @@ static CONFIRMATION_IN_DIGESTS: Lazy<Result<Form, FormError>> =
 
 /// The ways to ask a form, in the order that they are tried.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Way {
+enum Presentation {
     Client,
     PlainShape,
     Page,
@@ -37,7 +37,7 @@ impl Ask {
     pub(in crate::dialog) async fn ask_confirmation(&self, key: &str, message: &str) -> Result<(), Halt> {
         let form = CONFIRMATION.as_ref().map_err(Clone::clone)?;
         let digest = || digest::of_form(CONFIRMATION_IN_DIGESTS.as_ref().map_err(Clone::clone)?);
-        match self.ask(key, Kind::Confirmation, message, form, digest).await? {
+        match self.ask(key, EntryKind::Confirmation, message, form, digest).await? {
             Some(answer) if answer.get("confirm").is_none_or(|choice| choice != "yes") => Err(Halt::Declined),
             _ => Ok(()),
         }
@@ -49,14 +49,14 @@ impl Ask {
         message: &str,
         form: &Form<T>,
     ) -> Result<T, Halt> {
-        self.ask(key, Kind::Form, message, form, || digest::of_form(form)).await?.ok_or(Halt::Cancelled)
+        self.ask(key, EntryKind::Form, message, form, || digest::of_form(form)).await?.ok_or(Halt::Cancelled)
     }
 
     /// Gives `None` for a confirmation that was approved on a page.
     async fn ask<T>(
         &self,
         key: &str,
-        kind: Kind,
+        kind: EntryKind,
         message: &str,
         form: &Form<T>,
         schema: impl FnOnce() -> Result<digest::Digest, FormError>,
@@ -64,14 +64,14 @@ impl Ask {
         form.check_schema(Revision::V2026_07_28)?;
         let digest = || Ok(Hasher::new("elicit form v1").bytes(message).bytes(schema()?).finish());
         let mut question = self.begin(key, kind, digest)?;
-        let (mut least, mut attempts, mut invalid) = (Way::Client, 0, None::<Invalid>);
+        let (mut least, mut attempts, mut invalid) = (Presentation::Client, 0, None::<Invalid>);
         loop {
             let shown = form.filled(&question.filled);
-            let prompt = |reach| match self.run.way(&shown, reach, least)? {
-                Way::Page => self.run.on_a_page(kind, message, &shown, invalid.as_ref()),
+            let prompt = |reach| match self.run.presentation(&shown, reach, least)? {
+                Presentation::Page => self.run.on_a_page(kind, message, &shown, invalid.as_ref()),
                 way => {
-                    let shape = Shape {
-                        plain: way == Way::PlainShape,
+                    let shape = Reshaping {
+                        plain: way == Presentation::PlainShape,
                         oldest: reach.is_oldest(),
                         words: &self.run.words,
                     };
@@ -80,14 +80,16 @@ impl Ask {
             };
             let read = match question.attempt(prompt).await? {
                 Answer::Unshown => {
-                    least = Way::Page;
+                    least = Presentation::Page;
                     continue;
                 }
                 // A client that cannot draw a field asks only yes or no, so the person has not seen the form.
                 Answer::Content(content)
-                    if least == Way::Client && content == json!({}) && shape::is_hard_to_draw(&shown) =>
+                    if least == Presentation::Client
+                        && content == json!({})
+                        && shape::is_hard_to_draw(&shown) =>
                 {
-                    least = Way::PlainShape;
+                    least = Presentation::PlainShape;
                     continue;
                 }
                 Answer::Content(content) => {
@@ -98,7 +100,7 @@ impl Ask {
                         shown.keep_valid(&result.to_string(), refused, &mut question.filled);
                     })
                 }
-                Answer::Approved { .. } if kind == Kind::Confirmation => return Ok(None),
+                Answer::Approved { .. } if kind == EntryKind::Confirmation => return Ok(None),
                 Answer::Approved { record, sealed } => self.run.read_submission(&shown, &record, sealed)?,
                 _ => Err(Fault::Missing.into()),
             };
@@ -119,33 +121,43 @@ impl Ask {
 
 impl Run {
     pub(in crate::dialog) fn can_ask<T>(&self, form: &Form<T>, reach: Reach) -> bool {
-        form.check_schema(Revision::V2026_07_28).is_ok() && self.way(form, reach, Way::Client).is_ok()
+        form.check_schema(Revision::V2026_07_28).is_ok()
+            && self.presentation(form, reach, Presentation::Client).is_ok()
     }
 
     /// The first way that is open, from `least` on.
-    fn way<T>(&self, form: &Form<T>, reach: Reach, least: Way) -> Result<Way, Halt> {
-        let is_open = |way: &Way| match way {
-            Way::Client => reach.capabilities.form && !(reach.is_oldest() && shape::has_multi_select(form)),
-            Way::PlainShape => reach.capabilities.form && shape::has_plain_shape(form),
-            Way::Page => self.lacks_pages().is_none(),
+    fn presentation<T>(
+        &self,
+        form: &Form<T>,
+        reach: Reach,
+        least: Presentation,
+    ) -> Result<Presentation, Halt> {
+        let is_open = |way: &Presentation| match way {
+            Presentation::Client => {
+                reach.capabilities.form && !(reach.is_oldest() && shape::has_multi_select(form))
+            }
+            Presentation::PlainShape => reach.capabilities.form && shape::has_plain_shape(form),
+            Presentation::Page => self.lacks_pages().is_none(),
         };
         let undeclared_on = reach.revision.filter(|_| !reach.capabilities.form);
-        let way =
-            [Way::Client, Way::PlainShape, Way::Page].into_iter().filter(|way| *way >= least).find(is_open);
-        way.ok_or(Halt::Unsupported(Unsupported { mode: Mode::Form, undeclared_on }))
+        let way = [Presentation::Client, Presentation::PlainShape, Presentation::Page]
+            .into_iter()
+            .filter(|way| *way >= least)
+            .find(is_open);
+        way.ok_or(Halt::Unsupported(Unsupported { undeclared_on }))
     }
 
     /// A message that is too long to head the page stands whole among the record's fields.
     fn on_a_page<T>(
         &self,
-        kind: Kind,
+        kind: EntryKind,
         message: &str,
         form: &Form<T>,
         invalid: Option<&Invalid>,
     ) -> Result<Prompt, Halt> {
         let heads_the_page = (1..=MAX_ACTION_BYTES).contains(&message.len()) && !message.contains('\n');
         let (record, heading, mut fields) = match kind {
-            Kind::Confirmation => (staging::Kind::Approval, GO_AHEAD, json!({})),
+            EntryKind::Confirmation => (staging::Kind::Approval, GO_AHEAD, json!({})),
             _ => (
                 staging::Kind::Page,
                 PLEASE_FILL_IN,
@@ -160,24 +172,24 @@ impl Run {
 
     fn in_the_client<T>(
         &self,
-        kind: Kind,
+        kind: EntryKind,
         message: &str,
         form: &Form<T>,
         invalid: Option<&Invalid>,
-        shape: Shape<'_>,
+        shape: Reshaping<'_>,
     ) -> Result<Prompt, Halt> {
         let words = shape.words;
         let mut message = words.phrase(message).to_owned();
         if let Some(problems) = self.corrections(form, invalid) {
             let correction = match kind {
-                Kind::Confirmation => words.say("yes-or-no"),
+                EntryKind::Confirmation => words.say("yes-or-no"),
                 _ => words.with("please-correct", "problems", problems),
             };
             // A right-to-left language puts these marks around each name, and they would be spelled out below.
             message = format!("{message}\n\n{}", correction.replace(['\u{2068}', '\u{2069}'], ""));
         }
         let shown = match kind {
-            Kind::Confirmation => confirmation(form, words)?,
+            EntryKind::Confirmation => confirmation(form, words)?,
             _ => shape.of(&words.translate(form))?,
         };
         Ok(Prompt::Form(Request::form(message::visible(&message), shown)?))
@@ -195,5 +207,5 @@ fn confirmation<T>(english: &Form<T>, words: &Words) -> Result<Form<()>, FormErr
         return Ok(english.clone().erased());
     }
     let form = Form::new([Field::select("confirm", [("no", no), ("yes", yes)]).titled(title)])?;
-    Shape { plain: true, oldest: false, words }.of(&form)
+    Reshaping { plain: true, oldest: false, words }.of(&form)
 }

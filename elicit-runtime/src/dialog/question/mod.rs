@@ -16,7 +16,7 @@ use super::ask::Ask;
 use super::delivery::{Prompt, Reach};
 use super::digest::Digest;
 use super::halt::Halt;
-use super::journal::{Answer, Kind, Misuse, Subject};
+use super::journal::{Answer, EntryKind, Misuse, Subject};
 use super::refill::Filled;
 use super::run::{Phase, Run, State, Waiter};
 
@@ -35,13 +35,13 @@ impl Ask {
     fn begin<'a>(
         &'a self,
         key: &'a str,
-        kind: Kind,
+        kind: EntryKind,
         digest: impl FnOnce() -> Result<Digest, Halt>,
     ) -> Result<Question<'a>, Halt> {
         let run = &*self.run;
         run.check_place()?;
         let restarts = run.dialogs.restarts();
-        if restarts && kind != Kind::Step && step::is_running() {
+        if restarts && kind != EntryKind::Step && step::is_running() {
             return Err(Halt::misuse(
                 "A question was asked inside `ask.once`. Ask it before the step, or after",
             ));
@@ -58,7 +58,7 @@ impl Ask {
                 "the client sent `inputResponses` without the `requestState`, so they count for nothing and the question is asked anew"
             );
         }
-        state.asked |= kind != Kind::Step;
+        state.asked |= kind != EntryKind::Step;
         match state.journal.meet(key, Subject { kind, digest, optional: self.optional }) {
             Ok(entry) => Ok(Question { run, key, filled: entry.filled.clone() }),
             Err(Misuse::RepeatedKey) => Err(Halt::misuse(

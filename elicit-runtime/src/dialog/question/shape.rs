@@ -13,7 +13,7 @@ use crate::language::Words;
 const MOST_BOXES: usize = 12;
 
 #[derive(Clone, Copy)]
-pub(super) struct Shape<'a> {
+pub(super) struct Reshaping<'a> {
     /// Numbers are text, a multi-select is a box for each option, and a select is a plain `enum`.
     pub plain: bool,
     /// The client's revision has no `oneOf`.
@@ -63,7 +63,7 @@ fn has_hidden_text(field: &Field) -> bool {
         || field.options().iter().any(|option| option.title().contains(deceives))
 }
 
-impl Shape<'_> {
+impl Reshaping<'_> {
     pub(super) fn of<T>(self, form: &Form<T>) -> Result<Form<()>, FormError> {
         let misleads = || Ok(shown(form).any(|field| would_prefill_wrongly(field) || has_hidden_text(field)));
         if !self.plain && !self.oldest && !form.kept(Revision::V2026_07_28, Memo::NeedsReshaping, misleads)? {

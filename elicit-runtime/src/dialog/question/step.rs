@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use crate::dialog::ask::Ask;
 use crate::dialog::digest::Digest;
 use crate::dialog::halt::Halt;
-use crate::dialog::journal::{Answer, Kind, Stop};
+use crate::dialog::journal::{Answer, EntryKind, Stop};
 use crate::dialog::run::Phase;
 use crate::staging::lossless;
 
@@ -30,7 +30,7 @@ impl Ask {
         key: &str,
         step: impl Future<Output = Result<T, Halt>>,
     ) -> Result<T, Halt> {
-        let question = self.begin(key, Kind::Step, || Ok(Digest::default()))?;
+        let question = self.begin(key, EntryKind::Step, || Ok(Digest::default()))?;
         self.run.make_sure_it_is_new().await?;
         question.enter(Phase::Queued);
         match question.released().await? {

@@ -85,7 +85,7 @@ impl Dialogs {
     ) -> Result<String, staging::Error> {
         let record: String = self.read_note(key(state, person)).await?.ok_or(staging::Error::NotFound)?;
         self.part(&record, person.clone()).await?.decide(act).await?;
-        Ok(format!("{}/{record}", self.pages_url().unwrap_or_default()))
+        Ok(self.link_to(&record).unwrap_or_default())
     }
 
     pub(super) async fn expect_back(

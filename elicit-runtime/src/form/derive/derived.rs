@@ -52,14 +52,18 @@ impl Cache {
         Self(OnceCell::new())
     }
 
-    fn get(&self, fields: &'static [Field]) -> &Descriptor {
-        self.0.get_or_init(|| Descriptor::derived(fields))
+    fn get(&'static self, fields: &'static [Field]) -> Shared {
+        Shared::Derived(self.0.get_or_init(|| Descriptor::derived(fields)))
     }
 
     /// The body of `Elicit::form`.
     pub fn form<T: Derived>(&'static self) -> Form<T> {
-        let descriptor = Shared::Derived(self.get(T::fields::<()>()));
-        Form { descriptor, build: T::build, verify: Some(verify::<T>), added: None }
+        Form {
+            descriptor: self.get(T::fields::<()>()),
+            build: T::build,
+            verify: Some(verify::<T>),
+            added: None,
+        }
     }
 
     /// The body of `ElicitPage::page`.
