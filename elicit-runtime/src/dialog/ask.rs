@@ -142,7 +142,7 @@ impl Ask {
 
     /// Names this dialog, the same in all of its calls: an idempotency key for its effect.
     pub fn id(&self) -> Result<String, Halt> {
-        Ok(hex::encode(<[u8; 16]>::from(self.run.state().journal.id()?)))
+        Ok(self.run.id()?)
     }
 
     /// The caller, unless they are anonymous.

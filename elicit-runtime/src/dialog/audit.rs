@@ -166,10 +166,8 @@ impl Run {
     }
 
     fn decision(&self, decided: Decided) -> Result<Decision, Halt> {
-        let (dialog, origin) = {
-            let mut state = self.state();
-            (hex::encode(<[u8; 16]>::from(state.journal.id()?)), state.origin.clone().unwrap_or_default())
-        };
+        let dialog = self.id()?;
+        let origin = self.state().origin.clone().unwrap_or_default();
         let Decided { number, key, evidence, verdict, reason, channel } = decided;
         let signature = evidence.signature.as_ref();
         Ok(Decision {

@@ -53,6 +53,12 @@ impl Principal {
         Self(digest, name.map(Arc::from))
     }
 
+    /// Whose share a caller's notes count against. Anonymous callers have one together.
+    #[cfg(feature = "dialog")]
+    pub(crate) fn or_anonymous(caller: Option<&Self>) -> Self {
+        caller.cloned().unwrap_or_else(|| Self([0; 32].into(), None))
+    }
+
     pub(crate) fn digest(&self) -> &Digest {
         &self.0
     }

@@ -86,8 +86,7 @@ impl Passes {
     }
 
     async fn keep(&self, pass: &str, state: Option<&str>) -> Result<(), staging::Error> {
-        // Anonymous callers have one share together.
-        let principal = self.principal.clone().unwrap_or_else(|| Principal::stored([0; 32].into(), None));
+        let principal = Principal::or_anonymous(self.principal.as_ref());
         let expires_at_ms = self.dialogs.store().now().saturating_add(millis(self.dialogs.0.deadline));
         self.dialogs.keep_note(self.key(pass), &principal, &(self.strictness, state), expires_at_ms).await
     }

@@ -19,7 +19,7 @@ use crate::dialog::teams::COLLECTED_WITHIN;
 use crate::protocol::WireError;
 use crate::seal;
 use crate::staging::store::Note;
-use crate::staging::{self, millis};
+use crate::staging::{self, Principal, millis};
 
 /// How long a write may take once the hold is over.
 const PATIENCE: Duration = Duration::from_secs(4);
@@ -159,8 +159,7 @@ impl Serving {
             _ => NotSaved::Fault,
         })?;
         Ok(Note {
-            // Anonymous callers have one share together.
-            principal: self.principal.as_ref().map_or([0; 32].into(), |principal| *principal.digest()),
+            principal: *Principal::or_anonymous(self.principal.as_ref()).digest(),
             topic: None,
             version: place.version + 1,
             body,

@@ -18,7 +18,7 @@ use super::journal::{Journal, Stop};
 use super::life::Unsought;
 use super::settings::Dialogs;
 use crate::language::Words;
-use crate::staging::{Principal, lock, millis};
+use crate::staging::{self, Principal, lock, millis};
 
 pub(crate) struct Run {
     pub dialogs: Dialogs,
@@ -149,6 +149,11 @@ impl Run {
     pub(crate) fn has_been_on_a_page(&self) -> bool {
         let journal = &self.state().journal;
         !journal.redeemed.is_empty() || journal.unanswered().any(|(_, attempt)| attempt.link.is_some())
+    }
+
+    /// The dialog's id as hosts see it.
+    pub(crate) fn id(&self) -> Result<String, staging::Error> {
+        Ok(hex::encode(<[u8; 16]>::from(self.state().journal.id()?)))
     }
 
     pub(crate) fn now(&self) -> u64 {
