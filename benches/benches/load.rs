@@ -42,7 +42,17 @@ fn suspended_dialogs(runtime: &Runtime) {
     budget.kept_bytes = 0;
     let dialogs = Dialogs::local_user().staging(Staging::memory()).budget(budget);
     let mut client = Client::new(Server::with_dialogs(&dialogs), Revision::V2026_07_28);
-    let ([first, second], started) = (&*RESULTS, Instant::now());
+    let [first, second] = &*RESULTS;
+    // The first dialog of a process also loads the languages and renders the forms.
+    runtime.block_on(async {
+        client.call("sign_up");
+        for (key, result) in [first, second] {
+            let state = client.questions().await.request_state;
+            client.retry("sign_up", state.as_deref(), key, result);
+        }
+        client.text().await
+    });
+    let started = Instant::now();
     // The client's share is allocated beforehand, to leave it out.
     let mut states: Vec<_> = (0..DIALOGS).map(|_| String::with_capacity(1024)).collect();
     weigh(runtime, name, DIALOGS, async {
