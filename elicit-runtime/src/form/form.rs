@@ -171,7 +171,7 @@ impl<T> Form<T> {
     /// Fills a field in advance, by its name on the wire.
     ///
     /// A suggestion never stands in for a missing answer. So one that differs from the field's default
-    /// makes the field required.
+    /// makes the field required, unless it is optional.
     pub fn suggest(self, field: &str, value: impl Into<Suggestion>) -> Result<Self, FormError> {
         self.change(field, |form, at| form.suggest(at, value.into().0))
     }
