@@ -1,6 +1,7 @@
 //! A random handler means the same whether its questions are requests or rounds, and whether it is suspended or restarted.
 
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use elicit_runtime::Dialogs;
 use elicit_runtime::dialog::adapter::{CancellationToken, Outcome};
@@ -35,7 +36,8 @@ async fn answer(world: &World, staging: &Staging, key: &str, record: Option<Stri
     }
     let is_late = key.ends_with("-late");
     if is_late {
-        sleep(2 * PATIENCE).await;
+        // Only just, since the next question cannot be shown before this round is back, and its time runs meanwhile.
+        sleep(PATIENCE + Duration::from_millis(100)).await;
     }
     let refuses = !is_late && world.draw((key, "answer"), 7) == 0;
     if refuses {

@@ -49,6 +49,7 @@ pub(crate) async fn run(seed: u64, sabotage: Sabotage) -> Result<bool, String> {
         if let Some(twin) = twin {
             replies.push(twin.await.unwrap());
         }
+        let had_a_twin = replies.len() == 2;
         if replies[0].is_none() {
             if let Some(link) = link.as_ref().filter(|_| sabotage == Sabotage::CutsWithdraw) {
                 drop(instances[at].staging.withdraw(link, &Principal::local()).await);
@@ -69,7 +70,7 @@ pub(crate) async fn run(seed: u64, sabotage: Sabotage) -> Result<bool, String> {
             .collect();
         heard.retain(|outcome| !matches!(outcome, Outcome::Done { output: Ended(Err(text)), .. } if text.contains("Nothing is lost")));
         // Nor is it the approved dialog where the new one fails in an outage, beside a call that has joined.
-        if is_a_join && heard.len() == 2 {
+        if is_a_join && had_a_twin {
             heard.retain(|outcome| !matches!(outcome, Outcome::Done { output: Ended(Err(text)), .. } if text.contains("could not keep track")));
         }
         let told = heard
