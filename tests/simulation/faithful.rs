@@ -68,10 +68,12 @@ pub(crate) async fn run(seed: u64, sabotage: Sabotage) -> Result<bool, String> {
             .flatten()
             .filter(|outcome| !(is_a_join && is_new(outcome)))
             .collect();
-        heard.retain(|outcome| !matches!(outcome, Outcome::Done { output: Ended(Err(text)), .. } if text.contains("Nothing is lost")));
+        heard.retain(|outcome| {
+            !fails_with(outcome, "Nothing is lost") && !fails_with(outcome, "call again later")
+        });
         // Nor is it the approved dialog where the new one fails in an outage, beside a call that has joined.
         if is_a_join && had_a_twin {
-            heard.retain(|outcome| !matches!(outcome, Outcome::Done { output: Ended(Err(text)), .. } if text.contains("could not keep track")));
+            heard.retain(|outcome| !fails_with(outcome, "could not keep track"));
         }
         let told = heard
             .iter()
@@ -118,6 +120,10 @@ async fn click(instance: &Instance, link: &str) {
     while let Err(Error::Unavailable(_)) = instance.staging.approve(link, &Principal::local()).await {
         sleep(Duration::from_secs(1)).await;
     }
+}
+
+fn fails_with(outcome: &Outcome<Ended>, words: &str) -> bool {
+    matches!(outcome, Outcome::Done { output: Ended(Err(text)), .. } if text.contains(words))
 }
 
 fn gist(outcome: &Outcome<Ended>) -> String {

@@ -88,6 +88,9 @@ impl Store for Flaky {
         key: Digest,
         change: &'a Change<'a>,
     ) -> Reply<'a, Option<Record>> {
+        if self.sabotage == Sabotage::OutagesAreFinal && self.is_out() {
+            return Reply::Now(Ok(None));
+        }
         let mut change = *change;
         if self.sabotage == Sabotage::PendingRecordsRedeem && change.dialog.is_some() {
             change.from = &[State::Pending, State::Approved, State::Consumed];
