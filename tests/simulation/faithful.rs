@@ -32,10 +32,9 @@ pub(crate) async fn run(seed: u64, sabotage: Sabotage) -> Result<bool, String> {
             fleet.store.go_out_for(Duration::from_millis(dice.u64(..12_000)));
         }
         let is_a_join = message.state.is_none() && link.is_some();
-        // The server cannot know that a reply was lost on its way, and only a call with a state can be sent again.
         let cut_after = match dice.u8(..3) {
             0 if faulty && message.state.is_some() => Duration::from_millis(dice.u64(..12) * dice.u64(..12)),
-            0 if faulty && is_a_join => Duration::from_millis(dice.u64(..3)),
+            0 if faulty && is_a_join => Duration::from_millis(dice.u64(..24)),
             _ => NEVER,
         };
         let serve = |at: usize, cut_after| {

@@ -93,7 +93,9 @@ impl Serving {
 
     /// Holds the call with no handler, until there is something for one to read.
     async fn wait_for_news<T: Output>(&self, Entered { place, resting, arrival }: &mut Entered) -> Next<T> {
-        let Some(journal) = resting.journal.clone() else { return self.collect(place, resting).await };
+        let Some(journal) = resting.journal.clone() else {
+            return self.collect(place, resting, *arrival).await;
+        };
         let run = self.new_run(Some(journal));
         self.hand_over(&run, self.responses.clone());
         run.state().stalled = true;
@@ -130,15 +132,23 @@ impl Serving {
     }
 
     /// Tells the outcome of a dialog that ended with nobody to hear it. A store that fails does not keep that back.
-    async fn collect<T: Output>(&self, place: &mut Place, resting: &mut Resting) -> Next<T> {
+    async fn collect<T: Output>(
+        &self,
+        place: &mut Place,
+        resting: &mut Resting,
+        arrival: Arrival,
+    ) -> Next<T> {
         let reply = resting.turns.ending.as_ref().map_or(Err(LOST), Kept::reply);
+        let untold = (arrival == Arrival::Join).then(|| resting.clone());
         if !self.line.cancelled.is_cancelled() {
             resting.turns.tell_ending();
         }
-        match self.save(place, resting).await {
-            Err(NotSaved::Conflict) if !self.line.cancelled.is_cancelled() => Next::Reload,
-            _ => Next::Reply(reply),
+        match (self.save(place, resting).await, untold) {
+            (Err(NotSaved::Conflict), _) if !self.line.cancelled.is_cancelled() => return Next::Reload,
+            (Ok(()), Some(untold)) if !resting.turns.joinable => self.reopen_if_cut(place, &untold).await,
+            _ => {}
         }
+        Next::Reply(reply)
     }
 
     async fn first_call<T: Output>(&self, handler: impl FnOnce(Offer) -> BoxFuture<'static, T>) -> Reply<T> {
@@ -217,12 +227,6 @@ impl Serving {
                 let before = resting.turns.clone();
                 let reply = self.rest(run, &mut resting, pause);
                 let stop = match self.save_pause(&mut place, &resting, arrival).await {
-                    // With no state, only joining leads back to a dialog whose reply nobody hears.
-                    Ok(()) if arrival == Arrival::Join && self.line.cancelled.is_cancelled() => {
-                        resting.turns.joinable = true;
-                        let _logged = self.save(&mut place, &resting).await;
-                        Err(reply)
-                    }
                     Ok(()) => Err(reply),
                     Err(NotSaved::Fault) if arrival != Arrival::First => {
                         Err(Err(NotSaved::Fault.send_again()))
@@ -246,6 +250,7 @@ impl Serving {
         let output = run.conclude(ending);
         resting.journal = None;
         resting.turns.end(&output, self.dialogs.0.budget.reply_bytes);
+        let untold = (arrival == Arrival::Join).then(|| resting.clone());
         if self.line.cancelled.is_cancelled() {
             resting.turns.joinable |= on_a_page;
         } else {
@@ -260,6 +265,9 @@ impl Serving {
             }
         };
         tokio::join!(saving, run.do_chores());
+        if let Some(untold) = untold.filter(|_| !resting.turns.joinable) {
+            self.reopen_if_cut(&mut place, &untold).await;
+        }
         Ok(Outcome::Done { output, asked: true })
     }
 

@@ -110,7 +110,20 @@ impl Serving {
             }
             Some(unheard)
         };
-        self.write(place, self.resting_note(*place, resting)?, put_back).await
+        self.write(place, self.resting_note(*place, resting)?, put_back).await?;
+        if arrival == Arrival::Join && !resting.turns.joinable {
+            self.reopen_if_cut(place, resting).await;
+        }
+        Ok(())
+    }
+
+    /// A call with no state may be cut while its reply is being saved. Then only joining leads back to its dialog.
+    pub(super) async fn reopen_if_cut(&self, place: &mut Place, unheard: &Resting) {
+        if self.line.cancelled.is_cancelled() {
+            let mut reopened = unheard.clone();
+            reopened.turns.joinable = true;
+            let _logged = self.save(place, &reopened).await;
+        }
     }
 
     /// Takes the dialog for one run. One that could be joined if this call were lost stays in sight meanwhile.
