@@ -143,7 +143,7 @@ impl Serving {
         if !self.line.cancelled.is_cancelled() {
             resting.turns.tell_ending();
         }
-        match (self.save(place, resting).await, untold) {
+        match (self.save_ending(place, resting, untold.as_ref()).await, untold) {
             (Err(NotSaved::Conflict), _) if !self.line.cancelled.is_cancelled() => return Next::Reload,
             (Ok(()), Some(untold)) if !resting.turns.joinable => self.reopen_if_cut(place, &untold).await,
             _ => {}
@@ -258,7 +258,8 @@ impl Serving {
         }
         let saving = async {
             if (arrival != Arrival::First || resting.turns.joinable)
-                && let Err(NotSaved::NoRoom(_)) = self.save(&mut place, &resting).await
+                && let Err(NotSaved::NoRoom(_)) =
+                    self.save_ending(&mut place, &resting, untold.as_deref()).await
             {
                 resting.turns.shed();
                 let _logged = self.save(&mut place, &resting).await;

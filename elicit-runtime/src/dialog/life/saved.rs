@@ -94,6 +94,17 @@ impl Serving {
         self.write(place, note, || None).await
     }
 
+    /// Saves a dialog that has ended. If the write outlasts a call that was cut, `untold` follows it.
+    pub(super) async fn save_ending(
+        &self,
+        place: &mut Place,
+        resting: &Resting,
+        untold: Option<&Resting>,
+    ) -> Result<(), NotSaved> {
+        let put_back = || untold.filter(|_| self.line.cancelled.is_cancelled()).cloned();
+        self.write(place, self.resting_note(*place, resting)?, put_back).await
+    }
+
     /// Saves a dialog that goes on. If this fails, its call does not get the reply that leads back to it.
     pub(super) async fn save_pause(
         &self,
