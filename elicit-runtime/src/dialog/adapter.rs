@@ -3,6 +3,7 @@
 //! For each call that may ask, make a [`Call`], pass it to [`Dialogs::serve`](super::Dialogs::serve), and
 //! [`run`](Serving::run) the handler.
 
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::atomic::Ordering;
 
@@ -106,9 +107,11 @@ impl Offer {
 }
 
 /// What a handler returns.
-pub trait Output: Sized + Send + 'static {
+pub trait Output: Any + Send {
     /// How a call ends that a halt has stopped.
-    fn halted(halt: Halt) -> Self;
+    fn halted(halt: Halt) -> Self
+    where
+        Self: Sized;
 
     /// Whether this tells of an error.
     fn is_error(&self) -> bool;
@@ -125,7 +128,9 @@ pub trait Output: Sized + Send + 'static {
     fn write(&self) -> Option<String>;
 
     /// Reads what [`write`](Self::write) gave.
-    fn read(text: &str) -> Option<Self>;
+    fn read(text: &str) -> Option<Self>
+    where
+        Self: Sized;
 }
 
 /// How a call ends.

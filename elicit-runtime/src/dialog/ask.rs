@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::halt::Halt;
+use super::journal::EntryKind;
 use super::run::Run;
 use crate::form::{Elicit, ElicitPage, Form, PageForm};
 use crate::protocol::Mode;
@@ -47,12 +48,12 @@ impl Ask {
     /// # Ok(()) }
     /// ```
     pub async fn form<T: Elicit>(&self, key: &str, message: impl AsRef<str>) -> Result<T, Halt> {
-        self.ask_form(key, message.as_ref(), &T::form()).await
+        self.ask_form(key, EntryKind::Form, message.as_ref(), &T::form()).await
     }
 
     /// Like [`form`](Self::form), for a form that was loaded or built, or has suggestions or live options.
     pub async fn form_with<T>(&self, key: &str, message: impl AsRef<str>, form: &Form<T>) -> Result<T, Halt> {
-        self.ask_form(key, message.as_ref(), form).await
+        self.ask_form(key, EntryKind::Form, message.as_ref(), form).await
     }
 
     /// Asks yes or no. "No" is [`Halt::Declined`].
@@ -191,7 +192,7 @@ mod sealed {
     impl<T> Needs for &Form<T> {
         fn met_by(self, ask: &Ask) -> bool {
             let reach = ask.run.state().reach;
-            ask.run.can_ask(self, reach)
+            ask.run.can_ask(&self.clone().erased(), reach)
         }
     }
 }

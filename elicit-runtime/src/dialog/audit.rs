@@ -11,7 +11,7 @@ use super::hook::contained;
 use super::journal::{Decided, Stop};
 use super::run::Run;
 use super::settings::Dialogs;
-use crate::staging::{Fields, Principal};
+use crate::staging::{Fields, Principal, spawn};
 
 pub(super) const UNRECORDED: &str =
     "The server could not record the person's decision, so the call was stopped before it acted on that.";
@@ -132,7 +132,7 @@ impl Run {
                 return;
             }
             if !std::mem::replace(&mut state.auditing, true) {
-                tokio::spawn(Arc::clone(self).tell_all());
+                spawn(Arc::clone(self).tell_all());
             }
         }
         self.until(|state| !state.auditing).await;

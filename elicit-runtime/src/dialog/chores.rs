@@ -9,7 +9,7 @@ use super::journal::Chore;
 use super::records::Fate;
 use super::run::Run;
 use super::settings::Dialogs;
-use crate::staging::{self, Principal, millis};
+use crate::staging::{self, Principal, millis, spawn};
 
 /// How long a reply waits for its chores.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -42,13 +42,13 @@ impl Run {
         let Some(chores) = self.take_chores() else { return };
         let mut chores = Box::pin(chores);
         if tokio::time::timeout(PATIENCE, &mut chores).await.is_err() {
-            tokio::spawn(chores);
+            spawn(chores);
         }
     }
 
     pub(super) fn start_chores(&self) {
-        if let (Some(chores), Ok(runtime)) = (self.take_chores(), tokio::runtime::Handle::try_current()) {
-            runtime.spawn(chores);
+        if let Some(chores) = self.take_chores() {
+            spawn(chores);
         }
     }
 

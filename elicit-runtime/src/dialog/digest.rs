@@ -9,8 +9,8 @@ use crate::form::{Form, FormError, Revision};
 pub(crate) type Digest = [u8; 32];
 
 /// The digest of a form's schema.
-pub(super) fn of_form<T>(form: &Form<T>) -> Result<Digest, FormError> {
-    form.memo(Revision::V2026_07_28, Memo::Digest, |schema| {
+pub(super) fn of_form(form: &Form<()>) -> Result<Digest, FormError> {
+    form.descriptor.memo(Revision::V2026_07_28, Memo::Digest, |schema| {
         Hasher::new("elicit schema v1").unordered(&schema.into_value()).finish()
     })
 }

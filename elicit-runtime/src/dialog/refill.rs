@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::form::answer::{Action, Slot, Slots, Storage};
 use crate::form::field::{Blank, Literal};
+use crate::form::form::Shared;
 use crate::form::schema::parse_schema;
 use crate::form::{Failure, Fault, Form, Invalid};
 
@@ -14,7 +15,7 @@ use crate::form::{Failure, Fault, Form, Invalid};
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Filled(BTreeMap<String, String>);
 
-impl<T> Form<T> {
+impl Form<()> {
     /// Adds to `filled` what was valid in a result that this form refused.
     pub(crate) fn keep_valid(&self, result: &str, invalid: &Invalid, filled: &mut Filled) {
         let mut storage = Storage::new();
@@ -38,20 +39,6 @@ impl<T> Form<T> {
         }
     }
 
-    /// The form with these values as its suggestions.
-    pub(crate) fn filled(&self, filled: &Filled) -> Self {
-        let mut form = self.clone();
-        for (name, value) in &filled.0 {
-            if let Some(at) = form.descriptor.position(name) {
-                let value = parse_schema(value.into()).ok().and_then(Literal::from_json);
-                if value.is_some() || form.fields()[at].blank == Blank::Absent {
-                    form.descriptor.to_mut().show(at, value);
-                }
-            }
-        }
-        form
-    }
-
     /// The form with each title and description that `words` has another text for replaced.
     pub(crate) fn reworded<'w>(&self, words: impl Fn(&str) -> Option<&'w str>) -> Self {
         let reword = |text: &str| words(text).map(|text| text.to_owned().into());
@@ -65,9 +52,31 @@ impl<T> Form<T> {
         }
         form
     }
+}
+
+impl<T> Form<T> {
+    /// The form with these values as its suggestions.
+    pub(crate) fn filled(&self, filled: &Filled) -> Self {
+        let mut form = self.clone();
+        filled.show_in(&mut form.descriptor);
+        form
+    }
 
     /// The same fields with none of the code, for what only sends or shows them.
     pub(crate) fn erased(self) -> Form<()> {
         Form::with(self.descriptor, |slots| slots.verdict())
+    }
+}
+
+impl Filled {
+    fn show_in(&self, form: &mut Shared) {
+        for (name, value) in &self.0 {
+            if let Some(at) = form.position(name) {
+                let value = parse_schema(value.into()).ok().and_then(Literal::from_json);
+                if value.is_some() || form.fields[at].blank == Blank::Absent {
+                    form.to_mut().show(at, value);
+                }
+            }
+        }
     }
 }

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use once_cell::sync::OnceCell;
 
+use crate::form::descriptor::Descriptor;
 use crate::form::schema::render;
-use crate::form::{Form, FormError, Revision};
+use crate::form::{FormError, Revision};
 use crate::json::Node;
 
 /// What is made from a schema.
@@ -26,7 +27,7 @@ struct Memoized {
     made: OnceCell<Arc<dyn Any + Send + Sync>>,
 }
 
-impl<T> Form<T> {
+impl Descriptor {
     /// What `make` gives for the schema.
     pub(crate) fn memo<M: Clone + Send + Sync + 'static>(
         &self,
@@ -34,7 +35,7 @@ impl<T> Form<T> {
         memo: Memo,
         make: impl FnOnce(Node<'static>) -> M,
     ) -> Result<M, FormError> {
-        self.kept(revision, memo, || render::schema(self.fields(), revision).map(make))
+        self.kept(revision, memo, || render::schema(&self.fields, revision).map(make))
     }
 
     /// What `make` gives. That is kept only from the second use on, since a form with
@@ -45,7 +46,7 @@ impl<T> Form<T> {
         memo: Memo,
         make: impl FnOnce() -> Result<M, FormError>,
     ) -> Result<M, FormError> {
-        let attached = self.descriptor.rendered(revision).attached.get_or_init(|| Arc::new(Memos::default()));
+        let attached = self.rendered(revision).attached.get_or_init(|| Arc::new(Memos::default()));
         let unkept = Memoized::default();
         let kept = attached.downcast_ref::<Memos>().map_or(&unkept, |memos| &memos[memo as usize]);
         if let Some(made) = kept.made.get().and_then(|made| made.downcast_ref::<M>()) {

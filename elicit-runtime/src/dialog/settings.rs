@@ -12,6 +12,7 @@ use super::budget::{Budget, Seat};
 use super::delivery::Browser;
 use super::halt::Halt;
 use super::hook::Hook;
+use super::life::{Restart, restart};
 use crate::language::Catalogue;
 use crate::protocol::{UrlFlaw, WireError, link};
 use crate::seal::{self, Keys};
@@ -74,7 +75,8 @@ pub(super) struct Settings {
     staging: Option<Staging>,
     catalogue: Option<Catalogue>,
     language: Option<Arc<Language>>,
-    restarts: bool,
+    /// Set where handlers are restarted.
+    pub restart: Option<Restart>,
     /// Keeps the dialogs of one test's client apart from those of others.
     pub salt: u64,
     pub budget: Budget,
@@ -96,7 +98,7 @@ impl Dialogs {
             staging: None,
             catalogue: None,
             language: None,
-            restarts: false,
+            restart: None,
             salt: 0,
             budget: Budget::default(),
             pages: None,
@@ -138,8 +140,9 @@ impl Dialogs {
     ///
     /// **With keys, a handler is restarted in each call of its dialog.** Put what must not repeat into
     /// [`Ask::once`](super::Ask::once).
+    #[inline]
     pub fn keys(self, keys: Keys) -> Self {
-        self.set(|settings| (settings.keys, settings.restarts) = (Some(keys), true))
+        self.set(|settings| (settings.keys, settings.restart) = (Some(keys), Some(restart as Restart)))
     }
 
     /// Sets how many dialogs may be open, and how much of their replies is kept.
@@ -235,7 +238,10 @@ impl Dialogs {
     #[cfg(all(feature = "testing", feature = "rmcp"))]
     pub(crate) fn rehearsed(self, salt: u64, restarts: Option<bool>) -> Self {
         self.set(|settings| {
-            (settings.salt, settings.restarts) = (salt, restarts.unwrap_or(settings.restarts));
+            settings.salt = salt;
+            if let Some(restarts) = restarts {
+                settings.restart = restarts.then_some(restart);
+            }
             if let Some(Pages::Local(_)) = settings.pages {
                 settings.pages = Some(Pages::At("http://localhost".to_owned()));
             }
@@ -248,7 +254,7 @@ impl Dialogs {
     }
 
     pub(super) fn restarts(&self) -> bool {
-        self.0.restarts
+        self.0.restart.is_some()
     }
 
     /// Takes room for one more open dialog, whose arguments have this many bytes.

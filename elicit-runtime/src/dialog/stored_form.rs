@@ -203,24 +203,41 @@ impl StoredField {
     }
 }
 
+/// What a record needs of a form's Rust type. What holds this in place of the type is compiled once for all forms.
+pub(super) struct FormCode {
+    type_name: &'static str,
+    verify: Option<Build<()>>,
+    added: Option<Arc<Checked>>,
+}
+
 impl<T> Form<T> {
-    /// The form as a record holds it, with what to correct. Two calls may differ in a random name.
-    pub(crate) fn to_text(&self, corrections: Option<String>) -> Result<String, FormError> {
-        self.check_schema(Revision::V2026_07_28)?;
-        let shape: Vec<_> = self.fields().iter().map(|field| (field.name(), field.kind())).collect();
+    pub(super) fn taken_apart(&self) -> (Form<()>, FormCode) {
+        let added = self.added.as_ref().map(|(checked, _)| Arc::clone(checked));
+        (
+            self.clone().erased(),
+            FormCode { type_name: std::any::type_name::<T>(), verify: self.verify, added },
+        )
+    }
+}
+
+impl FormCode {
+    /// A form with this code as a record holds it, with what to correct. Two calls may differ in a random name.
+    pub(super) fn to_text(&self, form: &Form<()>, corrections: Option<String>) -> Result<String, FormError> {
+        form.check_schema(Revision::V2026_07_28)?;
+        let shape: Vec<_> = form.fields().iter().map(|field| (field.name(), field.kind())).collect();
         let stored = Stored {
             version: Some(VERSION),
-            code: format!("{} {shape:?}", std::any::type_name::<T>()),
+            code: format!("{} {shape:?}", self.type_name),
             closure: self.added.as_ref().and_then(|_| getrandom::u64().ok()),
             schema: None,
-            fields: self.fields().iter().map(StoredField::of).collect(),
-            closed: self.descriptor.closed,
-            answer_limit: Some(self.descriptor.answer_limit),
+            fields: form.fields().iter().map(StoredField::of).collect(),
+            closed: form.descriptor.closed,
+            answer_limit: Some(form.descriptor.answer_limit),
             corrections,
         };
         let mut code = code();
         code.structs.extend(self.verify.map(|verify| (stored.code.clone(), verify)));
-        if let (Some(name), Some((checked, _))) = (stored.closure, &self.added) {
+        if let (Some(name), Some(checked)) = (stored.closure, &self.added) {
             code.closures.retain(|_, closure| closure.strong_count() > 0);
             code.closures.insert(name, Arc::downgrade(checked));
         }
@@ -243,7 +260,7 @@ impl<T> PageForm<T> {
 }
 
 impl Form<()> {
-    /// The form that [`to_text`](Self::to_text) wrote, and its corrections. A later version is refused.
+    /// The form that [`FormCode::to_text`] wrote, and its corrections. A later version is refused.
     pub(crate) fn from_text(text: &str) -> Option<(Self, Option<String>)> {
         let stored: Stored = serde_json::from_str(text).ok()?;
         let in_schema = match stored.version.unwrap_or(1) {
@@ -280,13 +297,18 @@ mod tests {
     use super::*;
     use crate::form::{Objection, Rule, Values};
 
+    fn text_of<T>(form: &Form<T>) -> String {
+        let (form, code) = form.taken_apart();
+        code.to_text(&form, None).unwrap()
+    }
+
     fn reopened<T>(form: &Form<T>) -> Form<()> {
-        Form::from_text(&form.to_text(None).unwrap()).unwrap().0
+        Form::from_text(&text_of(form)).unwrap().0
     }
 
     #[test]
     fn a_later_version_is_refused() {
-        let text = Form::new([Field::text("note")]).unwrap().to_text(None).unwrap();
+        let text = text_of(&Form::new([Field::text("note")]).unwrap());
         assert!(Form::from_text(&text).is_some());
         assert!(Form::from_text(&text.replace(r#""version":2"#, r#""version":3"#)).is_none());
     }
@@ -300,10 +322,7 @@ mod tests {
             Field::multi_select("sizes", [("s", "Small"), ("l", "Large")]).suggest(["l"]),
         ]);
         let form = form.unwrap().answer_limit(99);
-        assert_eq!(
-            reopened(&form).to_text(None).unwrap().replace("()", std::any::type_name::<Values>()),
-            form.to_text(None).unwrap()
-        );
+        assert_eq!(text_of(&reopened(&form)).replace("()", std::any::type_name::<Values>()), text_of(&form));
         assert!(reopened(&form).fields()[0].is_multiline());
     }
 
@@ -332,7 +351,7 @@ mod tests {
     fn a_page_runs_an_added_rule_while_its_form_lives() {
         let form = Form::new([Field::text("name")]).unwrap();
         let form = form.check(|_| Err(Objection::to("name", "is taken")));
-        let text = form.to_text(None).unwrap();
+        let text = text_of(&form);
         let read = || Form::from_text(&text).unwrap().0.read_content(&json!({ "name": "a" }));
         assert_eq!(read().unwrap_err().failures()[0].rule(), Rule::Check("is taken"));
         drop(form);

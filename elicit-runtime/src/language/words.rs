@@ -151,7 +151,7 @@ impl Words {
     }
 
     /// The form with its titles and descriptions as the host has translated them.
-    pub(crate) fn translate<'a, T>(&self, form: &'a Form<T>) -> Cow<'a, Form<T>> {
+    pub(crate) fn translate<'a>(&self, form: &'a Form<()>) -> Cow<'a, Form<()>> {
         if self.phrases.is_empty() {
             return Cow::Borrowed(form);
         }

@@ -1,5 +1,6 @@
 //! The way back to the client of one rmcp call.
 
+use futures_util::FutureExt;
 use rmcp::model::{CustomNotification, ProgressNotificationParam, ProgressToken, ServerNotification};
 use rmcp::service::{PeerRequestOptions, RequestContext, RequestHandle};
 use rmcp::{Peer, RoleServer, ServiceError};
@@ -8,6 +9,7 @@ use serde_json::Value;
 use super::request::to_request;
 use crate::dialog::adapter::{BoxFuture, Client, NoResult};
 use crate::protocol::{Capabilities, Request, Revision};
+use crate::staging::spawn;
 
 /// Travels beside a request, and not on the wire, so that a test's client can answer by key.
 #[derive(Clone)]
@@ -113,8 +115,8 @@ struct Open(Option<RequestHandle<RoleServer>>);
 
 impl Drop for Open {
     fn drop(&mut self) {
-        if let (Some(request), Ok(runtime)) = (self.0.take(), tokio::runtime::Handle::try_current()) {
-            runtime.spawn(request.cancel(Some("The server no longer waits for this answer".to_owned())));
+        if let Some(request) = self.0.take() {
+            spawn(request.cancel(Some("The server no longer waits for this answer".to_owned())).map(drop));
         }
     }
 }

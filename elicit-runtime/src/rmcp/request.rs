@@ -13,7 +13,7 @@ pub fn to_request<T>(request: &Request<T>, revision: Revision) -> Result<ElicitR
     let params = match request.as_form() {
         Some(form) => {
             let requested_schema =
-                form.memo(revision, Memo::Rmcp, typed)?.ok_or(FormError::from(Flaw::Syntax))?;
+                form.descriptor.memo(revision, Memo::Rmcp, typed)?.ok_or(FormError::from(Flaw::Syntax))?;
             ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema }
         }
         None => {

@@ -94,24 +94,6 @@ impl<S: ServerHandler> Wrapped<S> {
             client: Box::new(RmcpClient::new(context)),
         })
     }
-
-    /// Starts `method` of the server. A request and its context are large, and rmcp copies a call's future several
-    /// times. So they wait in a box, and so does that future.
-    fn handler<Q, F, M>(
-        &self,
-        request: Q,
-        context: Context,
-        method: M,
-    ) -> impl FnOnce(Offer) -> F + use<S, Q, F, M>
-    where
-        M: FnOnce(Arc<S>, Q, Context) -> F,
-    {
-        let call = Box::new((Arc::clone(&self.server), request, context));
-        move |offer| {
-            let (server, request, context) = *call;
-            method(server, request, offered(context, offer))
-        }
-    }
 }
 
 /// The context that a handler gets.
@@ -131,13 +113,14 @@ impl<S: ServerHandler> ServerHandler for Wrapped<S> {
     ) -> impl Future<Output = Result<CallToolResponse, ErrorData>> + '_ {
         let retry = (&mut request.request_state, &mut request.input_responses);
         let serving = self.serving("tools/call", &request.name, request.arguments.as_ref(), retry, &context);
+        let server = Arc::clone(&self.server);
         if self.dialogs.is_guarded() {
-            return super::guard::call_tool(Arc::clone(&self.server), serving, request, context).boxed();
+            return super::guard::call_tool(server, serving, request, context).boxed().left_future();
         }
-        let call = self.handler(request, context, async |server, request, context| {
-            server.call_tool(request, context).await.or_else(as_tool_result)
-        });
-        async move { reply(serving.run(call).await?) }.boxed()
+        let call = async move |offer| {
+            server.call_tool(request, offered(context, offer)).await.or_else(as_tool_result)
+        };
+        serving.run(call).map(|outcome| reply(outcome?)).right_future()
     }
 
     fn get_prompt(
@@ -147,10 +130,9 @@ impl<S: ServerHandler> ServerHandler for Wrapped<S> {
     ) -> impl Future<Output = Result<GetPromptResponse, ErrorData>> + '_ {
         let retry = (&mut request.request_state, &mut request.input_responses);
         let serving = self.serving("prompts/get", &request.name, request.arguments.as_ref(), retry, &context);
-        let get = self.handler(request, context, async |server, request, context| {
-            server.get_prompt(request, context).await
-        });
-        async move { reply(serving.run(get).await?) }.boxed()
+        let server = Arc::clone(&self.server);
+        let get = async move |offer| server.get_prompt(request, offered(context, offer)).await;
+        serving.run(get).map(|outcome| reply(outcome?))
     }
 
     fn read_resource(
@@ -160,19 +142,17 @@ impl<S: ServerHandler> ServerHandler for Wrapped<S> {
     ) -> impl Future<Output = Result<ReadResourceResponse, ErrorData>> + '_ {
         let retry = (&mut request.request_state, &mut request.input_responses);
         let serving = self.serving("resources/read", &request.uri, None, retry, &context);
-        let read = self.handler(request, context, async |server, request, context| {
-            server.read_resource(request, context).await
-        });
-        async move {
-            let mut outcome = serving.run(read).await?;
+        let server = Arc::clone(&self.server);
+        let read = async move |offer| server.read_resource(request, offered(context, offer)).await;
+        serving.run(read).map(|outcome| {
+            let mut outcome = outcome?;
             if let Outcome::Done { output: Ok(ReadResourceResponse::Complete(result)), asked: true } =
                 &mut outcome
             {
                 (result.ttl_ms, result.cache_scope) = (Some(0), Some(CacheScope::Private));
             }
             reply(outcome)
-        }
-        .boxed()
+        })
     }
 
     forward!(server);

@@ -1,5 +1,6 @@
-//! A task that starts on demand, outlives no owner, and survives the end of a runtime.
+//! Tasks, and one that starts on demand, outlives no owner, and survives the end of a runtime.
 
+use std::pin::Pin;
 use std::sync::{
     Arc, Mutex,
     atomic::{AtomicBool, Ordering},
@@ -8,6 +9,12 @@ use std::sync::{
 use tokio::{runtime::Handle, task::AbortHandle};
 
 use super::lock;
+
+/// Starts a task on the current runtime, if there is one. It is boxed, so that Tokio's task is compiled once for all of ours.
+pub(crate) fn spawn(work: impl Future<Output = ()> + Send + 'static) -> Option<AbortHandle> {
+    let work: Pin<Box<dyn Future<Output = ()> + Send>> = Box::pin(work);
+    Some(Handle::try_current().ok()?.spawn(work).abort_handle())
+}
 
 #[derive(Default)]
 pub(crate) struct Background {
@@ -24,20 +31,16 @@ impl Background {
         if self.running.load(Ordering::Acquire) {
             return;
         }
-        let Ok(runtime) = Handle::try_current() else {
-            return;
-        };
         let mut task = lock(&self.task);
         if self.running.swap(true, Ordering::AcqRel) {
             return;
         }
         let running = Running(Arc::clone(&self.running));
         let work = start();
-        let spawned = runtime.spawn(async move {
+        *task = spawn(async move {
             let _running = running;
             work.await;
         });
-        *task = Some(spawned.abort_handle());
     }
 }
 

@@ -22,7 +22,12 @@ mod sweeper;
 mod waiting;
 
 #[cfg(feature = "dialog")]
-pub(crate) use {background::Background, builder::millis, ids::random, lifecycle::MAX_ACTION_BYTES};
+pub(crate) use {
+    background::{Background, spawn},
+    builder::millis,
+    ids::random,
+    lifecycle::MAX_ACTION_BYTES,
+};
 
 pub use builder::{Builder, Limits};
 pub use error::{ConfigError, Error, FieldsError};

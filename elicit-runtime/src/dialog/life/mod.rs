@@ -4,6 +4,7 @@
 
 mod binding;
 mod handle;
+mod handler;
 mod joining;
 mod kept_request;
 mod registry;
@@ -14,15 +15,18 @@ mod turns;
 mod version_1;
 
 use std::collections::BTreeMap;
-use std::future::poll_fn;
+use std::future::{poll_fn, ready};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::task::Poll;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use handle::Handle;
 pub(super) use handle::is_state_at;
+use handler::{Halted, Handler, Returned};
 pub(crate) use joining::Unsought;
+pub(super) use restarted::{Restart, restart};
 use serde_json::Value;
 use tokio::time::Instant;
 
@@ -58,7 +62,7 @@ const PANICKED: WireError = WireError::internal(
     "The handler panicked. It may have done part of its work: check before calling again",
 );
 
-type Reply<T> = Result<Outcome<T>, WireError>;
+type Reply = Result<Outcome<Returned>, WireError>;
 type Responses = BTreeMap<String, Value>;
 
 /// One call, ready to run its handler.
@@ -155,16 +159,22 @@ impl Dialogs {
 
 impl Serving {
     /// Runs the handler, unless the call goes on with a dialog whose handler is suspended or has nothing new to read.
-    pub async fn run<T, F>(mut self, handler: impl FnOnce(Offer) -> F) -> Result<Outcome<T>, WireError>
+    pub fn run<T, F>(
+        self,
+        handler: impl FnOnce(Offer) -> F + Send + 'static,
+    ) -> impl Future<Output = Result<Outcome<T>, WireError>> + Send + 'static
     where
         T: Output,
         F: Future<Output = T> + Send + 'static,
     {
-        let handler = |offer| -> BoxFuture<'static, T> { Box::pin(handler(offer)) };
-        match (&self.state, &self.callers) {
-            (Some(_), Err(unknown)) => Err(refuse(&unknown.message)),
-            _ if self.dialogs.restarts() => Box::pin(self.restarted(handler)).await,
-            _ => self.suspended(handler).await,
+        self.reply(Handler::new(handler)).map(|reply| reply?.typed())
+    }
+
+    fn reply(self, handler: Handler) -> BoxFuture<'static, Reply> {
+        match (&self.state, &self.callers, self.dialogs.0.restart) {
+            (Some(_), Err(unknown), _) => ready(Err(refuse(&unknown.message))).boxed(),
+            (.., Some(restart)) => restart(self, handler),
+            (.., None) => self.suspended(handler).boxed(),
         }
     }
 
@@ -202,11 +212,11 @@ impl Serving {
         });
     }
 
-    fn start<T>(&self, run: Arc<Run>, handler: impl FnOnce(Offer) -> BoxFuture<'static, T>) -> Driver<T> {
+    fn start(&self, run: Arc<Run>, handler: Handler) -> Driver {
         let ask = Ask { run: Arc::clone(&run), optional: false };
         let offer =
             Offer { ask, refusal: self.refusal.clone(), depth: self.depth, callers: self.callers.clone() };
-        Driver::new(run, handler(offer))
+        Driver::new(run, (handler.start)(offer))
     }
 
     fn delivery<'a>(&'a self, run: &'a Run, arrival: Arrival) -> Delivery<'a> {
@@ -214,7 +224,7 @@ impl Serving {
     }
 
     /// Drives the handler within this call, until one of the two ends.
-    async fn attend<T>(&self, driver: &mut Driver<T>, arrival: Arrival) -> Result<Ending<T>, Pause> {
+    async fn attend(&self, driver: &mut Driver, arrival: Arrival) -> Result<Ending, Pause> {
         if self.line.cancelled.is_cancelled() && arrival == Arrival::First {
             driver.run.cancel();
         }
@@ -257,12 +267,12 @@ fn refuse(reason: &dyn std::fmt::Display) -> WireError {
 
 impl Run {
     /// Ends the dialog, and gives what its call ends with. The journal is left with the chores of that.
-    fn conclude<T: Output>(&self, ending: Ending<T>) -> T {
+    fn conclude(&self, ending: Ending, halted: Halted) -> Box<dyn Output> {
         let mut output = match ending {
             Ending::Returned(output) => output,
-            Ending::Refused(stop) => T::halted(stop.into()),
+            Ending::Refused(stop) => halted(stop.into()),
             Ending::Panicked(panic) if !self.state().asked => std::panic::resume_unwind(panic),
-            Ending::Panicked(_) => T::halted(Halt::from(PANICKED)),
+            Ending::Panicked(_) => halted(Halt::from(PANICKED)),
         };
         let mut state = self.state();
         let by_approver = state.journal.is_refused_by_approver;

@@ -1,6 +1,5 @@
 //! The dialogs of one staging that this process has in memory: suspended ones, and the replies of those that have ended.
 
-use std::any::Any;
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use std::time::Duration;
@@ -9,6 +8,7 @@ use tokio::sync::oneshot;
 
 use super::handle::Secret;
 use super::turns::Turns;
+use crate::dialog::adapter::Output;
 use crate::dialog::budget::Seats;
 use crate::dialog::digest::Digest;
 use crate::dialog::run::Run;
@@ -56,7 +56,7 @@ pub(super) struct Suspended {
     pub attendance: Arc<tokio::sync::Mutex<()>>,
     pub turns: Mutex<Turns>,
     /// Takes the handler's output to that call, which gets it even if it is too large to keep.
-    pub listener: Mutex<Option<oneshot::Sender<Box<dyn Any + Send>>>>,
+    pub listener: Mutex<Option<oneshot::Sender<Box<dyn Output>>>>,
 }
 
 impl Suspended {

@@ -8,11 +8,12 @@ use std::time::Duration;
 use futures_util::future::BoxFuture;
 
 use super::handle::Handle;
+use super::handler::{Halted, Handler, Returned};
 use super::joining::Unsought;
 use super::saved::{NotSaved, Place, Resting, Saved};
 use super::turns::{Kept, Turns};
 use super::{LOST, Reply, Serving, refuse};
-use crate::dialog::adapter::{Offer, Outcome, Output};
+use crate::dialog::adapter::Outcome;
 use crate::dialog::delivery::{Arrival, Pause};
 use crate::dialog::halt::STORE_FAULT;
 use crate::dialog::journal::Stop;
@@ -34,18 +35,25 @@ pub(super) struct Entered {
 }
 
 /// What a call that has been let in does next.
-enum Next<T> {
-    Reply(Reply<T>),
+enum Next {
+    Reply(Reply),
     Run(Arc<Run>),
     /// Another call has changed the dialog meanwhile.
     Reload,
 }
 
+/// The type of [`restart`].
+pub(in crate::dialog) type Restart = fn(Serving, Handler) -> BoxFuture<'static, Reply>;
+
+/// Serves one call. Only [`Dialogs::keys`](crate::Dialogs::keys) names this, and both are `inline`, so a program
+/// without keys compiles none of what it leads to.
+#[inline]
+pub(in crate::dialog) fn restart(call: Serving, handler: Handler) -> BoxFuture<'static, Reply> {
+    Box::pin(call.restarted(handler))
+}
+
 impl Serving {
-    pub(super) async fn restarted<T: Output>(
-        mut self,
-        handler: impl FnOnce(Offer) -> BoxFuture<'static, T>,
-    ) -> Reply<T> {
+    async fn restarted(mut self, handler: Handler) -> Reply {
         let handle = match &self.state {
             Some(state) => Some(match Handle::read(state) {
                 Some(handle) => handle,
@@ -75,7 +83,7 @@ impl Serving {
         }
     }
 
-    async fn enter<T: Output>(&self, handle: Handle) -> Result<Entered, Reply<T>> {
+    async fn enter(&self, handle: Handle) -> Result<Entered, Reply> {
         let mut place = self.place(&handle.dialog);
         self.line.hold_ends();
         loop {
@@ -92,7 +100,7 @@ impl Serving {
     }
 
     /// Holds the call with no handler, until there is something for one to read.
-    async fn wait_for_news<T: Output>(&self, Entered { place, resting, arrival }: &mut Entered) -> Next<T> {
+    async fn wait_for_news(&self, Entered { place, resting, arrival }: &mut Entered) -> Next {
         let Some(journal) = resting.journal.clone() else {
             return self.collect(place, resting, *arrival).await;
         };
@@ -132,12 +140,7 @@ impl Serving {
     }
 
     /// Tells the outcome of a dialog that ended with nobody to hear it. A store that fails does not keep that back.
-    async fn collect<T: Output>(
-        &self,
-        place: &mut Place,
-        resting: &mut Resting,
-        arrival: Arrival,
-    ) -> Next<T> {
+    async fn collect(&self, place: &mut Place, resting: &mut Resting, arrival: Arrival) -> Next {
         let reply = resting.turns.ending.as_ref().map_or(Err(LOST), Kept::reply);
         let untold = (arrival == Arrival::Join).then(|| resting.clone());
         if !self.line.cancelled.is_cancelled() {
@@ -151,8 +154,8 @@ impl Serving {
         Next::Reply(reply)
     }
 
-    async fn first_call<T: Output>(&self, handler: impl FnOnce(Offer) -> BoxFuture<'static, T>) -> Reply<T> {
-        let run = self.new_run(None);
+    async fn first_call(&self, handler: Handler) -> Reply {
+        let (run, halted) = (self.new_run(None), handler.halted);
         run.state().unsought = self.is_spared_the_store().then(|| Unsought::under(self.binding));
         let ended = self.drive(&run, Arrival::First, handler).await;
         let asks = run.taken.load(Ordering::Relaxed);
@@ -164,7 +167,7 @@ impl Serving {
             self.line.cancelled.is_cancelled() && self.delivery(&run, Arrival::First).is_only_lost();
         match ended {
             Ok(ending) if !is_unheard => {
-                let output = run.conclude(ending);
+                let output = Returned::Now(run.conclude(ending, halted));
                 run.do_chores().await;
                 Ok(Outcome::Done { output, asked: run.state().asked })
             }
@@ -174,32 +177,22 @@ impl Serving {
                     self.place(&turns.dialog),
                     Box::new(Resting { journal: None, turns, joined_until_ms: 0 }),
                 );
-                self.finish(&run, Entered { place, resting, arrival: Arrival::First }, ended).await
+                self.finish(&run, Entered { place, resting, arrival: Arrival::First }, ended, halted).await
             }
         }
     }
 
-    async fn run_again<T: Output>(
-        &self,
-        run: Arc<Run>,
-        entered: Entered,
-        handler: impl FnOnce(Offer) -> BoxFuture<'static, T>,
-    ) -> Reply<T> {
-        let refusal = run.state().journal.final_refusal().cloned();
+    async fn run_again(&self, run: Arc<Run>, entered: Entered, handler: Handler) -> Reply {
+        let (refusal, halted) = (run.state().journal.final_refusal().cloned(), handler.halted);
         let ended = match refusal {
             Some(stop) => Ok(Ending::Refused(stop)),
             None => self.drive(&run, entered.arrival, handler).await,
         };
-        self.finish(&run, entered, ended).await
+        self.finish(&run, entered, ended, halted).await
     }
 
     /// Runs the handler to its end, or until it waits on a question that this call cannot get answered.
-    async fn drive<T>(
-        &self,
-        run: &Arc<Run>,
-        arrival: Arrival,
-        handler: impl FnOnce(Offer) -> BoxFuture<'static, T>,
-    ) -> Result<Ending<T>, Pause> {
+    async fn drive(&self, run: &Arc<Run>, arrival: Arrival, handler: Handler) -> Result<Ending, Pause> {
         let mut driver = self.start(Arc::clone(run), handler);
         let mut ended = self.attend(&mut driver, arrival).await;
         if let Err(Pause::Lost) = ended {
@@ -214,12 +207,13 @@ impl Serving {
     }
 
     /// Saves what a run has come to.
-    async fn finish<T: Output>(
+    async fn finish(
         &self,
         run: &Arc<Run>,
         entered: Entered,
-        ended: Result<Ending<T>, Pause>,
-    ) -> Reply<T> {
+        ended: Result<Ending, Pause>,
+        halted: Halted,
+    ) -> Reply {
         let Entered { mut place, mut resting, arrival } = entered;
         let ending = match ended {
             Ok(ending) => ending,
@@ -247,9 +241,9 @@ impl Serving {
         };
 
         let on_a_page = run.has_been_on_a_page();
-        let output = run.conclude(ending);
+        let output = run.conclude(ending, halted);
         resting.journal = None;
-        resting.turns.end(&output, self.dialogs.0.budget.reply_bytes);
+        resting.turns.end(&*output, self.dialogs.0.budget.reply_bytes);
         let untold = (arrival == Arrival::Join).then(|| resting.clone());
         if self.line.cancelled.is_cancelled() {
             resting.turns.joinable |= on_a_page;
@@ -269,10 +263,10 @@ impl Serving {
         if let Some(untold) = untold.filter(|_| !resting.turns.joinable) {
             self.reopen_if_cut(&mut place, &untold).await;
         }
-        Ok(Outcome::Done { output, asked: true })
+        Ok(Outcome::Done { output: Returned::Now(output), asked: true })
     }
 
-    fn rest<T: Output>(&self, run: &Run, resting: &mut Resting, pause: Pause) -> Reply<T> {
+    fn rest(&self, run: &Run, resting: &mut Resting, pause: Pause) -> Reply {
         let mut state = run.state();
         // Every instance must know the dialog by one id.
         state.journal.id().map_err(|_| STORE_FAULT)?;

@@ -19,7 +19,7 @@ use crate::dialog::teams::COLLECTED_WITHIN;
 use crate::protocol::WireError;
 use crate::seal;
 use crate::staging::store::Note;
-use crate::staging::{self, Principal, millis};
+use crate::staging::{self, Principal, millis, spawn};
 
 /// How long a write may take once the hold is over.
 const PATIENCE: Duration = Duration::from_secs(4);
@@ -220,7 +220,7 @@ impl Serving {
             Err(_) => {
                 let undo =
                     put_back().and_then(|resting| self.resting_note(Place { key, version }, &resting).ok());
-                tokio::spawn(async move {
+                spawn(async move {
                     if let (Ok(true), Some(undo)) = (writing.await, undo) {
                         let _logged = write_surely(dialogs, key, undo).await;
                     }

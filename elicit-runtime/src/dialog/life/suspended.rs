@@ -2,24 +2,21 @@
 
 use std::sync::{Arc, Mutex};
 
-use futures_util::future::BoxFuture;
 use tokio::sync::oneshot;
 use tracing::Instrument;
 
 use super::handle::{Handle, Secret};
+use super::handler::{Halted, Handler, Returned};
 use super::registry::{Registry, Suspended};
 use super::turns::Turns;
 use super::{Reply, Responses, Serving, refuse};
-use crate::dialog::adapter::{Offer, Outcome, Output};
+use crate::dialog::adapter::Outcome;
 use crate::dialog::delivery::{Arrival, Pause};
 use crate::dialog::run::{Driver, Run};
-use crate::staging::lock;
+use crate::staging::{lock, spawn};
 
 impl Serving {
-    pub(super) async fn suspended<T: Output>(
-        &mut self,
-        handler: impl FnOnce(Offer) -> BoxFuture<'static, T>,
-    ) -> Reply<T> {
+    pub(super) async fn suspended(mut self, handler: Handler) -> Reply {
         let registry = self.dialogs.registry();
         if let Some(state) = &self.state {
             let found = Handle::read(state)
@@ -33,11 +30,12 @@ impl Serving {
             return Box::pin(self.resume(&dialog, arrival, Responses::new())).await;
         }
 
+        let halted = handler.halted;
         let mut driver = self.start(self.new_run(None), handler);
         let run = Arc::clone(&driver.run);
         match self.attend(&mut driver, Arrival::First).await {
             Ok(ending) => {
-                let output = run.conclude(ending);
+                let output = Returned::Now(run.conclude(ending, halted));
                 run.do_chores().await;
                 Ok(Outcome::Done { output, asked: run.state().asked })
             }
@@ -53,16 +51,15 @@ impl Serving {
                 });
                 registry.insert(secret, Arc::clone(&dialog));
                 let reply = self.pause(&dialog, &run, pause);
-                tokio::spawn(
-                    live(driver, dialog, Listed { registry, secret, ended: false }).in_current_span(),
-                );
+                let listed = Listed { registry, secret, ended: false };
+                spawn(live(driver, halted, dialog, listed).in_current_span());
                 reply
             }
         }
     }
 
     /// A retry that is sent twice waits for its twin, and then has the same reply or takes over.
-    async fn retry<T: Output>(&self, dialog: &Suspended, handle: Handle, responses: Responses) -> Reply<T> {
+    async fn retry(&self, dialog: &Suspended, handle: Handle, responses: Responses) -> Reply {
         if let Err(kept) = dialog.turns().enter(handle) {
             return kept;
         }
@@ -74,12 +71,7 @@ impl Serving {
         }
     }
 
-    async fn resume<T: Output>(
-        &self,
-        dialog: &Suspended,
-        arrival: Arrival,
-        responses: Responses,
-    ) -> Reply<T> {
+    async fn resume(&self, dialog: &Suspended, arrival: Arrival, responses: Responses) -> Reply {
         let (listener, output) = oneshot::channel();
         *lock(&dialog.listener) = Some(listener);
         let run = dialog.run.upgrade().filter(|_| dialog.turns().ending.is_none());
@@ -90,14 +82,14 @@ impl Serving {
             self.hand_over(&run, responses);
             tokio::select! {
                 biased;
-                output = output => heard = output.ok().and_then(|output| output.downcast::<T>().ok()),
+                output = output => heard = output.ok(),
                 pause = self.delivery(&run, arrival).until_pause() => return self.pause(dialog, &run, pause),
             }
         }
 
         let mut turns = dialog.turns();
         let reply = match (heard, &turns.ending) {
-            (Some(output), _) => Ok(Outcome::Done { output: *output, asked: true }),
+            (Some(output), _) => Ok(Outcome::Done { output: Returned::Now(output), asked: true }),
             (None, Some(ending)) => ending.reply(),
             (None, None) => Err(refuse(&"the handler was dropped with its runtime")),
         };
@@ -107,7 +99,7 @@ impl Serving {
         reply
     }
 
-    fn pause<T: Output>(&self, dialog: &Suspended, run: &Run, pause: Pause) -> Reply<T> {
+    fn pause(&self, dialog: &Suspended, run: &Run, pause: Pause) -> Reply {
         run.state().line = None;
         lock(&dialog.listener).take();
         let on_a_page = run.has_been_on_a_page();
@@ -123,22 +115,22 @@ impl Serving {
 }
 
 /// The handler's own task.
-async fn live<T: Output>(mut driver: Driver<T>, dialog: Arc<Suspended>, mut listed: Listed) {
+async fn live(mut driver: Driver, halted: Halted, dialog: Arc<Suspended>, mut listed: Listed) {
     let ending = driver.finish().await;
     let run = Arc::clone(&driver.run);
-    let output = run.conclude(ending);
+    let output = run.conclude(ending, halted);
     drop(driver);
     run.do_chores().await;
 
     let weight = {
         let mut turns = dialog.turns();
-        turns.end(&output, run.dialogs.0.budget.reply_bytes);
+        turns.end(&*output, run.dialogs.0.budget.reply_bytes);
         turns.weight()
     };
     listed.registry.retire(listed.secret, weight, &run);
     listed.ended = true;
     if let Some(listener) = lock(&dialog.listener).take() {
-        drop(listener.send(Box::new(output)));
+        drop(listener.send(output));
     }
 }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use subtle::ConstantTimeEq;
 
 use super::handle::{Handle, Secret};
+use super::handler::Returned;
 use super::kept_request::{ITEM, KeptRequest};
 use super::{BAD_STATE, LOST, Reply, refuse};
 use crate::dialog::adapter::{CallAgain, Outcome, Output};
@@ -63,7 +64,7 @@ impl Turns {
     }
 
     /// Lets a call with a state in. If its turn is over, this gives the reply that it had.
-    pub(super) fn enter<T: Output>(&mut self, handle: Handle) -> Result<Arrival, Reply<T>> {
+    pub(super) fn enter(&mut self, handle: Handle) -> Result<Arrival, Reply> {
         let is_it = |secret: &Secret| bool::from(secret.ct_eq(&handle.turn));
         if self.open.as_ref().is_some_and(is_it) {
             self.joinable = false;
@@ -81,13 +82,7 @@ impl Turns {
     }
 
     /// Ends a call before its dialog.
-    pub(super) fn pause<T: Output>(
-        &mut self,
-        pause: Pause,
-        depth: u8,
-        on_a_page: bool,
-        limit: usize,
-    ) -> Reply<T> {
+    pub(super) fn pause(&mut self, pause: Pause, depth: u8, on_a_page: bool, limit: usize) -> Reply {
         let (kept, next) = match pause {
             Pause::Lost => {
                 self.joinable |= on_a_page;
@@ -110,7 +105,7 @@ impl Turns {
     }
 
     /// Notes how the dialog ended.
-    pub(super) fn end(&mut self, output: &impl Output, limit: usize) {
+    pub(super) fn end(&mut self, output: &dyn Output, limit: usize) {
         let text = output.write().filter(|text| text.len() <= limit);
         self.trim(limit - text.as_ref().map_or(0, String::len));
         self.ending = Some(text.map_or(Kept::TooLarge, Kept::Output));
@@ -159,11 +154,11 @@ impl Turns {
 }
 
 impl Kept {
-    pub(super) fn reply<T: Output>(&self) -> Reply<T> {
+    pub(super) fn reply(&self) -> Reply {
         self.clone().into_reply()
     }
 
-    fn into_reply<T: Output>(self) -> Reply<T> {
+    fn into_reply(self) -> Reply {
         match self {
             Self::Round { requests, state } => {
                 let loaded = requests.into_iter().map(|(key, request)| Some((key, request.load()?)));
@@ -171,9 +166,7 @@ impl Kept {
                 Ok(Outcome::InputRequired { requests, state })
             }
             Self::CallAgain(call_again) => Ok(Outcome::CallAgain(call_again)),
-            Self::Output(text) => {
-                T::read(&text).map(|output| Outcome::Done { output, asked: true }).ok_or(BAD_STATE)
-            }
+            Self::Output(text) => Ok(Outcome::Done { output: Returned::Earlier(text), asked: true }),
             Self::TooLarge => Err(NOT_KEPT),
             Self::MovedOn => Err(MOVED_ON),
         }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use zeroize::Zeroizing;
 
-use super::ATTEMPTS;
+use super::{ATTEMPTS, Question};
 use crate::dialog::ask::Ask;
 use crate::dialog::delivery::Prompt;
 use crate::dialog::digest::{self, Hasher};
@@ -14,8 +14,9 @@ use crate::dialog::halt::Halt;
 use crate::dialog::journal::{Answer, EntryKind};
 use crate::dialog::run::Run;
 use crate::dialog::settings::Pages;
+use crate::dialog::stored_form::FormCode;
 use crate::dialog::teams::Rider;
-use crate::form::{Form, Invalid, PageForm};
+use crate::form::{Form, Input, PageForm};
 use crate::staging::{self, Fields, FieldsError, MAX_ACTION_BYTES, Principal};
 
 impl Ask {
@@ -50,9 +51,7 @@ impl Ask {
         prompt: impl FnOnce() -> Result<Prompt, Halt>,
     ) -> Result<Zeroizing<Vec<u8>>, Halt> {
         match self.begin(key, EntryKind::Link, || Ok(digest()))?.attempt(|_| prompt()).await? {
-            Answer::Approved { record, sealed } => {
-                Ok(self.run.dialogs.open_answer(&record, &sealed.ok_or(Halt::Expired)?)?)
-            }
+            Answer::Approved { record, sealed } => Ok(self.run.submission(&record, sealed)?.0),
             _ => Err(Halt::Cancelled),
         }
     }
@@ -64,28 +63,52 @@ impl Ask {
         form: &PageForm<T>,
     ) -> Result<T, Halt> {
         let form = form.shown();
-        let digest =
-            || Ok(Hasher::new("elicit page v1").bytes(action).bytes(digest::of_form(&form)?).finish());
-        let question = self.begin(key, EntryKind::Link, digest)?;
+        let (fields, code) = form.taken_apart();
+        let question = self.begin_page(key, action, &fields)?;
         let (mut invalid, mut attempts) = (None, 0);
         loop {
-            let prompt = |_| {
-                self.run.page(
-                    staging::Kind::Page,
-                    action,
-                    Fields::from_json(form.to_text(self.run.corrections(&form, invalid.as_ref()))?)?,
-                )
-            };
-            let Answer::Approved { record, sealed } = question.attempt(prompt).await? else {
-                return Err(Halt::Cancelled);
-            };
+            let corrections = self.run.corrections(&fields, invalid.as_ref());
+            let submission = question.submission(action, &fields, &code, corrections).await?;
             attempts += 1;
-            match self.run.read_submission(&form, &record, sealed)? {
+            match form.read_content(submission.input()) {
                 Ok(value) => return Ok(value),
                 Err(refused) if attempts >= ATTEMPTS => return Err(Halt::Invalid(refused)),
                 Err(refused) => invalid = Some(refused),
             }
         }
+    }
+
+    fn begin_page<'a>(&'a self, key: &'a str, action: &str, form: &Form<()>) -> Result<Question<'a>, Halt> {
+        let digest =
+            || Ok(Hasher::new("elicit page v1").bytes(action).bytes(digest::of_form(form)?).finish());
+        self.begin(key, EntryKind::Link, digest)
+    }
+}
+
+impl Question<'_> {
+    async fn submission(
+        &self,
+        action: &str,
+        form: &Form<()>,
+        code: &FormCode,
+        corrections: Option<String>,
+    ) -> Result<Submission, Halt> {
+        let prompt = |_| {
+            self.run.page(staging::Kind::Page, action, Fields::from_json(code.to_text(form, corrections)?)?)
+        };
+        match self.attempt(prompt).await? {
+            Answer::Approved { record, sealed } => self.run.submission(&record, sealed),
+            _ => Err(Halt::Cancelled),
+        }
+    }
+}
+
+/// What was typed into a page. The page has checked it, but may have lacked the form's own code.
+pub(super) struct Submission(Zeroizing<Vec<u8>>);
+
+impl Submission {
+    pub(super) fn input(&self) -> Input<'_> {
+        str::from_utf8(&self.0).unwrap_or_default().into()
     }
 }
 
@@ -121,15 +144,8 @@ impl Run {
         Ok(Prompt::Page { kind, action: action.to_owned(), fields, rider: None })
     }
 
-    /// The page has checked the answer, but may have lacked the form's own code.
-    pub(super) fn read_submission<T>(
-        &self,
-        form: &Form<T>,
-        record: &str,
-        sealed: Option<String>,
-    ) -> Result<Result<T, Invalid>, Halt> {
-        let answer = self.dialogs.open_answer(record, &sealed.ok_or(Halt::Expired)?)?;
-        Ok(form.read_content(str::from_utf8(&answer).unwrap_or_default()))
+    pub(super) fn submission(&self, record: &str, sealed: Option<String>) -> Result<Submission, Halt> {
+        Ok(Submission(self.dialogs.open_answer(record, &sealed.ok_or(Halt::Expired)?)?))
     }
 }
 

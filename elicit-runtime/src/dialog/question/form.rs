@@ -1,10 +1,13 @@
 //! Forms and confirmations: in the client, in plain shape, or else on a page.
 
+use std::borrow::Cow;
+
 use once_cell::sync::Lazy;
 use serde_json::{Value, json};
 
+use super::approval::Submission;
 use super::shape::{self, Reshaping};
-use super::{ATTEMPTS, message};
+use super::{ATTEMPTS, Question, message};
 use crate::dialog::ask::Ask;
 use crate::dialog::delivery::{Prompt, Reach};
 use crate::dialog::digest::{self, Hasher};
@@ -12,7 +15,8 @@ use crate::dialog::halt::{Halt, Unsupported};
 use crate::dialog::journal::{Answer, EntryKind, Stop};
 use crate::dialog::records::{GO_AHEAD, MESSAGE, PLEASE_FILL_IN};
 use crate::dialog::run::Run;
-use crate::form::{Fault, Field, Form, FormError, Invalid};
+use crate::dialog::stored_form::FormCode;
+use crate::form::{Fault, Field, Form, FormError, Input, Invalid};
 use crate::language::Words;
 use crate::protocol::{Request, Revision};
 use crate::staging::{self, Fields, MAX_ACTION_BYTES};
@@ -22,8 +26,10 @@ static CONFIRMATION: Lazy<Result<Form, FormError>> =
     Lazy::new(|| Form::new([Field::select("confirm", ["no", "yes"]).titled("Go ahead?")]));
 
 /// What stands for every confirmation in a digest, however it is shown.
-static CONFIRMATION_IN_DIGESTS: Lazy<Result<Form, FormError>> =
-    Lazy::new(|| Form::new([Field::select("confirm", [("no", "No"), ("yes", "Yes")]).titled("Go ahead?")]));
+static CONFIRMATION_IN_DIGESTS: Lazy<Result<Form<()>, FormError>> = Lazy::new(|| {
+    Form::new([Field::select("confirm", [("no", "No"), ("yes", "Yes")]).titled("Go ahead?")])
+        .map(Form::erased)
+});
 
 /// The ways to ask a form, in the order that they are tried.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
@@ -33,105 +39,199 @@ enum Presentation {
     Page,
 }
 
+/// A form or a confirmation, through all of its attempts.
+struct Asking<'a> {
+    question: Question<'a>,
+    kind: EntryKind,
+    message: &'a str,
+    form: Form<()>,
+    code: FormCode,
+    least: Presentation,
+    attempts: u8,
+    /// What was wrong with the last answer.
+    invalid: Option<Invalid>,
+}
+
+/// The content of an accept, which the form has yet to read.
+enum Content {
+    Client(Value),
+    Page(Submission),
+}
+
 impl Ask {
     pub(in crate::dialog) async fn ask_confirmation(&self, key: &str, message: &str) -> Result<(), Halt> {
         let form = CONFIRMATION.as_ref().map_err(Clone::clone)?;
-        let digest = || digest::of_form(CONFIRMATION_IN_DIGESTS.as_ref().map_err(Clone::clone)?);
-        match self.ask(key, EntryKind::Confirmation, message, form, digest).await? {
-            Some(answer) if answer.get("confirm").is_none_or(|choice| choice != "yes") => Err(Halt::Declined),
-            _ => Ok(()),
-        }
+        let answer = self.ask_form(key, EntryKind::Confirmation, message, form).await?;
+        if answer.get("confirm").is_some_and(|choice| choice == "yes") { Ok(()) } else { Err(Halt::Declined) }
     }
 
+    /// This is compiled for each type of form, so it does only what needs the type.
     pub(in crate::dialog) async fn ask_form<T>(
-        &self,
-        key: &str,
-        message: &str,
-        form: &Form<T>,
-    ) -> Result<T, Halt> {
-        self.ask(key, EntryKind::Form, message, form, || digest::of_form(form)).await?.ok_or(Halt::Cancelled)
-    }
-
-    /// Gives `None` for a confirmation that was approved on a page.
-    async fn ask<T>(
         &self,
         key: &str,
         kind: EntryKind,
         message: &str,
         form: &Form<T>,
-        schema: impl FnOnce() -> Result<digest::Digest, FormError>,
-    ) -> Result<Option<T>, Halt> {
-        form.check_schema(Revision::V2026_07_28)?;
-        let digest = || Ok(Hasher::new("elicit form v1").bytes(message).bytes(schema()?).finish());
-        let mut question = self.begin(key, kind, digest)?;
-        let (mut least, mut attempts, mut invalid) = (Presentation::Client, 0, None::<Invalid>);
+    ) -> Result<T, Halt> {
+        let mut asking = self.begin_form(key, kind, message, form.taken_apart())?;
         loop {
-            let shown = form.filled(&question.filled);
-            let prompt = |reach| match self.run.presentation(&shown, reach, least)? {
-                Presentation::Page => self.run.on_a_page(kind, message, &shown, invalid.as_ref()),
-                way => {
-                    let shape = Reshaping {
-                        plain: way == Presentation::PlainShape,
-                        oldest: reach.is_oldest(),
-                        words: &self.run.words,
-                    };
-                    self.run.in_the_client(kind, message, &shown, invalid.as_ref(), shape)
-                }
-            };
-            let read = match question.attempt(prompt).await? {
-                Answer::Unshown => {
-                    least = Presentation::Page;
-                    continue;
-                }
-                // A client that cannot draw a field asks only yes or no, so the person has not seen the form.
-                Answer::Content(content)
-                    if least == Presentation::Client
-                        && content == json!({})
-                        && shape::is_hard_to_draw(&shown) =>
-                {
-                    least = Presentation::PlainShape;
-                    continue;
-                }
-                Answer::Content(content) => {
-                    let content = shape::read(&shown, content);
-                    shown.read_content(&content).inspect_err(|refused| {
-                        let result =
-                            Value::from_iter([("action", "accept".into()), ("content", content.clone())]);
-                        shown.keep_valid(&result.to_string(), refused, &mut question.filled);
-                    })
-                }
-                Answer::Approved { .. } if kind == EntryKind::Confirmation => return Ok(None),
-                Answer::Approved { record, sealed } => self.run.read_submission(&shown, &record, sealed)?,
-                _ => Err(Fault::Missing.into()),
-            };
-            attempts += 1;
-            match read {
-                Ok(value) => return Ok(Some(value)),
-                Err(refused) if refused.fault() == Some(Fault::UnknownField) => {
-                    return Err(Stop::malformed(refused).into());
-                }
-                Err(refused) if attempts >= ATTEMPTS => return Err(Halt::Invalid(refused)),
-                // The person has nothing to correct.
-                Err(refused) if refused.fault() == Some(Fault::Missing) => {}
-                Err(refused) => invalid = Some(refused),
+            let content = asking.content().await?;
+            match form.filled(&asking.question.filled).read_content(content.input()) {
+                Ok(value) => return Ok(value),
+                Err(refused) => asking.refuse(content, refused)?,
             }
+        }
+    }
+
+    fn begin_form<'a>(
+        &'a self,
+        key: &'a str,
+        kind: EntryKind,
+        message: &'a str,
+        (form, code): (Form<()>, FormCode),
+    ) -> Result<Asking<'a>, Halt> {
+        form.check_schema(Revision::V2026_07_28)?;
+        let digest = || {
+            let schema = match kind {
+                EntryKind::Confirmation => CONFIRMATION_IN_DIGESTS.as_ref().map_err(Clone::clone)?,
+                _ => &form,
+            };
+            Ok(Hasher::new("elicit form v1").bytes(message).bytes(digest::of_form(schema)?).finish())
+        };
+        let question = self.begin(key, kind, digest)?;
+        Ok(Asking {
+            question,
+            kind,
+            message,
+            form,
+            code,
+            least: Presentation::Client,
+            attempts: 0,
+            invalid: None,
+        })
+    }
+}
+
+impl Content {
+    fn input(&self) -> Input<'_> {
+        match self {
+            Self::Client(content) => content.into(),
+            Self::Page(submission) => submission.input(),
         }
     }
 }
 
+impl Asking<'_> {
+    async fn content(&mut self) -> Result<Content, Halt> {
+        loop {
+            let shown = self.form.filled(&self.question.filled);
+            match self.question.attempt(|reach| self.prompt(&shown, reach)).await? {
+                Answer::Unshown => self.least = Presentation::Page,
+                // A client that cannot draw a field asks only yes or no, so the person has not seen the form.
+                Answer::Content(Value::Object(content))
+                    if self.least == Presentation::Client
+                        && content.is_empty()
+                        && shape::is_hard_to_draw(&shown) =>
+                {
+                    self.least = Presentation::PlainShape;
+                }
+                Answer::Content(content) => return Ok(Content::Client(shape::read(&shown, content))),
+                Answer::Approved { .. } if self.kind == EntryKind::Confirmation => {
+                    return Ok(Content::Client(json!({ "confirm": "yes" })));
+                }
+                Answer::Approved { record, sealed } => {
+                    return self.question.run.submission(&record, sealed).map(Content::Page);
+                }
+                _ => self.count_attempt(Fault::Missing.into())?,
+            }
+        }
+    }
+
+    /// Prepares the next attempt, or halts if there is none.
+    fn refuse(&mut self, content: Content, refused: Invalid) -> Result<(), Halt> {
+        if let Content::Client(content) = content {
+            let result = Value::from_iter([("action", "accept".into()), ("content", content)]);
+            let filled = &mut self.question.filled;
+            self.form.filled(filled).keep_valid(&result.to_string(), &refused, filled);
+        }
+        self.count_attempt(refused)
+    }
+
+    fn count_attempt(&mut self, refused: Invalid) -> Result<(), Halt> {
+        self.attempts += 1;
+        match refused.fault() {
+            Some(Fault::UnknownField) => return Err(Stop::malformed(refused).into()),
+            _ if self.attempts >= ATTEMPTS => return Err(Halt::Invalid(refused)),
+            // The person has nothing to correct.
+            Some(Fault::Missing) => {}
+            _ => self.invalid = Some(refused),
+        }
+        Ok(())
+    }
+
+    fn prompt(&self, shown: &Form<()>, reach: Reach) -> Result<Prompt, Halt> {
+        let run = self.question.run;
+        let corrections = run.corrections(shown, self.invalid.as_ref());
+        match run.presentation(shown, reach, self.least)? {
+            Presentation::Page => self.on_a_page(shown, corrections),
+            way => {
+                let plain = way == Presentation::PlainShape;
+                let shape = Reshaping { plain, oldest: reach.is_oldest(), words: &run.words };
+                self.in_the_client(shown, corrections, shape)
+            }
+        }
+    }
+
+    /// A message that is too long to head the page stands whole among the record's fields.
+    fn on_a_page(&self, form: &Form<()>, corrections: Option<String>) -> Result<Prompt, Halt> {
+        let message = self.message;
+        let heads_the_page = (1..=MAX_ACTION_BYTES).contains(&message.len()) && !message.contains('\n');
+        let (record, heading, mut fields) = match self.kind {
+            EntryKind::Confirmation => (staging::Kind::Approval, GO_AHEAD, json!({})),
+            _ => (
+                staging::Kind::Page,
+                PLEASE_FILL_IN,
+                serde_json::from_str(&self.code.to_text(form, corrections)?)?,
+            ),
+        };
+        if !heads_the_page {
+            fields[MESSAGE] = message.into();
+        }
+        self.question.run.page(record, if heads_the_page { message } else { heading }, Fields::new(&fields)?)
+    }
+
+    fn in_the_client(
+        &self,
+        form: &Form<()>,
+        corrections: Option<String>,
+        shape: Reshaping<'_>,
+    ) -> Result<Prompt, Halt> {
+        let words = shape.words;
+        let mut message = Cow::from(words.phrase(self.message));
+        if let Some(problems) = corrections {
+            let correction = match self.kind {
+                EntryKind::Confirmation => words.say("yes-or-no"),
+                _ => words.with("please-correct", "problems", problems),
+            };
+            // A right-to-left language puts these marks around each name, and they would be spelled out below.
+            message = format!("{message}\n\n{}", correction.replace(['\u{2068}', '\u{2069}'], "")).into();
+        }
+        let shown = match self.kind {
+            EntryKind::Confirmation => confirmation(form, words)?,
+            _ => shape.of(&words.translate(form))?,
+        };
+        Ok(Prompt::Form(Request::form(message::visible(&message), shown)?))
+    }
+}
+
 impl Run {
-    pub(in crate::dialog) fn can_ask<T>(&self, form: &Form<T>, reach: Reach) -> bool {
+    pub(in crate::dialog) fn can_ask(&self, form: &Form<()>, reach: Reach) -> bool {
         form.check_schema(Revision::V2026_07_28).is_ok()
             && self.presentation(form, reach, Presentation::Client).is_ok()
     }
 
     /// The first way that is open, from `least` on.
-    fn presentation<T>(
-        &self,
-        form: &Form<T>,
-        reach: Reach,
-        least: Presentation,
-    ) -> Result<Presentation, Halt> {
+    fn presentation(&self, form: &Form<()>, reach: Reach, least: Presentation) -> Result<Presentation, Halt> {
         let is_open = |way: &Presentation| match way {
             Presentation::Client => {
                 reach.capabilities.form && !(reach.is_oldest() && shape::has_multi_select(form))
@@ -147,65 +247,17 @@ impl Run {
         way.ok_or(Halt::Unsupported(Unsupported { undeclared_on }))
     }
 
-    /// A message that is too long to head the page stands whole among the record's fields.
-    fn on_a_page<T>(
-        &self,
-        kind: EntryKind,
-        message: &str,
-        form: &Form<T>,
-        invalid: Option<&Invalid>,
-    ) -> Result<Prompt, Halt> {
-        let heads_the_page = (1..=MAX_ACTION_BYTES).contains(&message.len()) && !message.contains('\n');
-        let (record, heading, mut fields) = match kind {
-            EntryKind::Confirmation => (staging::Kind::Approval, GO_AHEAD, json!({})),
-            _ => (
-                staging::Kind::Page,
-                PLEASE_FILL_IN,
-                serde_json::from_str(&form.to_text(self.corrections(form, invalid))?)?,
-            ),
-        };
-        if !heads_the_page {
-            fields[MESSAGE] = message.into();
-        }
-        self.page(record, if heads_the_page { message } else { heading }, Fields::new(&fields)?)
-    }
-
-    fn in_the_client<T>(
-        &self,
-        kind: EntryKind,
-        message: &str,
-        form: &Form<T>,
-        invalid: Option<&Invalid>,
-        shape: Reshaping<'_>,
-    ) -> Result<Prompt, Halt> {
-        let words = shape.words;
-        let mut message = words.phrase(message).to_owned();
-        if let Some(problems) = self.corrections(form, invalid) {
-            let correction = match kind {
-                EntryKind::Confirmation => words.say("yes-or-no"),
-                _ => words.with("please-correct", "problems", problems),
-            };
-            // A right-to-left language puts these marks around each name, and they would be spelled out below.
-            message = format!("{message}\n\n{}", correction.replace(['\u{2068}', '\u{2069}'], ""));
-        }
-        let shown = match kind {
-            EntryKind::Confirmation => confirmation(form, words)?,
-            _ => shape.of(&words.translate(form))?,
-        };
-        Ok(Prompt::Form(Request::form(message::visible(&message), shown)?))
-    }
-
-    pub(super) fn corrections<T>(&self, form: &Form<T>, invalid: Option<&Invalid>) -> Option<String> {
+    pub(super) fn corrections(&self, form: &Form<()>, invalid: Option<&Invalid>) -> Option<String> {
         invalid.map(|invalid| self.words.corrections(form.fields(), invalid))
     }
 }
 
 /// A plain `enum` in any language, whose values need `enumNames` in all but English.
-fn confirmation<T>(english: &Form<T>, words: &Words) -> Result<Form<()>, FormError> {
+fn confirmation(english: &Form<()>, words: &Words) -> Result<Form<()>, FormError> {
     let [title, no, yes] = ["go-ahead", "no", "yes"].map(|name| words.say(name));
     if [&title, &no, &yes] == ["Go ahead?", "No", "Yes"] {
-        return Ok(english.clone().erased());
+        return Ok(english.clone());
     }
     let form = Form::new([Field::select("confirm", [("no", no), ("yes", yes)]).titled(title)])?;
-    Reshaping { plain: true, oldest: false, words }.of(&form)
+    Reshaping { plain: true, oldest: false, words }.of(&form.erased())
 }

@@ -21,7 +21,7 @@ pub(super) struct Reshaping<'a> {
     pub words: &'a Words,
 }
 
-fn shown<T>(form: &Form<T>) -> impl Iterator<Item = &Field> {
+fn shown(form: &Form<()>) -> impl Iterator<Item = &Field> {
     form.fields().iter().filter(|field| field.is_shown())
 }
 
@@ -33,16 +33,16 @@ fn box_name(field: &Field, position: usize) -> String {
     format!("{}.{position}", field.name())
 }
 
-pub(super) fn has_multi_select<T>(form: &Form<T>) -> bool {
+pub(super) fn has_multi_select(form: &Form<()>) -> bool {
     shown(form).any(|field| field.kind() == Kind::MultiSelect)
 }
 
 /// Whether the form has a field that some clients cannot draw.
-pub(super) fn is_hard_to_draw<T>(form: &Form<T>) -> bool {
+pub(super) fn is_hard_to_draw(form: &Form<()>) -> bool {
     has_multi_select(form) || shown(form).any(is_number)
 }
 
-pub(super) fn has_plain_shape<T>(form: &Form<T>) -> bool {
+pub(super) fn has_plain_shape(form: &Form<()>) -> bool {
     shown(form).filter(|field| field.kind() == Kind::MultiSelect).all(|field| {
         let is_taken = |position| form.fields().iter().any(|other| other.name() == box_name(field, position));
         field.options().len() <= MOST_BOXES && !(0..field.options().len()).any(is_taken)
@@ -64,10 +64,13 @@ fn has_hidden_text(field: &Field) -> bool {
 }
 
 impl Reshaping<'_> {
-    pub(super) fn of<T>(self, form: &Form<T>) -> Result<Form<()>, FormError> {
+    pub(super) fn of(self, form: &Form<()>) -> Result<Form<()>, FormError> {
         let misleads = || Ok(shown(form).any(|field| would_prefill_wrongly(field) || has_hidden_text(field)));
-        if !self.plain && !self.oldest && !form.kept(Revision::V2026_07_28, Memo::NeedsReshaping, misleads)? {
-            return Ok(form.clone().erased());
+        if !self.plain
+            && !self.oldest
+            && !form.descriptor.kept(Revision::V2026_07_28, Memo::NeedsReshaping, misleads)?
+        {
+            return Ok(form.clone());
         }
         let mut schema = form.schema(Revision::V2026_07_28)?.to_value();
         let (mut properties, mut required) = (Vec::new(), Vec::new());
@@ -155,7 +158,7 @@ fn boxes(field: &Field) -> impl Iterator<Item = (String, Value)> {
 }
 
 /// Reads `"4"` and `"true"` for what they plainly are, and gathers the boxes of a multi-select.
-pub(super) fn read<T>(form: &Form<T>, content: Value) -> Value {
+pub(super) fn read(form: &Form<()>, content: Value) -> Value {
     let Value::Object(mut content) = content else { return content };
     for field in shown(form) {
         let meant = match (field.kind(), content.get(field.name())) {

@@ -14,6 +14,7 @@ use futures_util::future::BoxFuture;
 use futures_util::task::AtomicWaker;
 
 use super::{Phase, Run, State};
+use crate::dialog::adapter::Output;
 use crate::dialog::journal::Stop;
 use crate::dialog::records::Fate;
 
@@ -37,16 +38,16 @@ impl Run {
     }
 }
 
-pub(crate) enum Ending<T> {
-    Returned(T),
+pub(crate) enum Ending {
+    Returned(Box<dyn Output>),
     /// The handler was not run to its end, because of this refusal.
     Refused(Stop),
     Panicked(Box<dyn Any + Send>),
 }
 
-pub(crate) struct Driver<T> {
+pub(crate) struct Driver {
     pub run: Arc<Run>,
-    handler: BoxFuture<'static, T>,
+    handler: BoxFuture<'static, Box<dyn Output>>,
     signal: Arc<Signal>,
 }
 
@@ -66,14 +67,14 @@ impl Wake for Signal {
     }
 }
 
-impl<T> Driver<T> {
-    pub(crate) fn new(run: Arc<Run>, handler: BoxFuture<'static, T>) -> Self {
+impl Driver {
+    pub(crate) fn new(run: Arc<Run>, handler: BoxFuture<'static, Box<dyn Output>>) -> Self {
         let signal = Signal { task: AtomicWaker::new(), woken: true.into(), polling: false.into() };
         Self { run, handler, signal: Arc::new(signal) }
     }
 
     /// Drives the handler to its end, and stops its questions when their time is over. It may be dropped and called anew.
-    pub(crate) async fn finish(&mut self) -> Ending<T> {
+    pub(crate) async fn finish(&mut self) -> Ending {
         let run = Arc::clone(&self.run);
         tokio::select! {
             biased;
@@ -88,7 +89,7 @@ impl<T> Driver<T> {
         self.run.state().over = true;
     }
 
-    pub(crate) fn poll(&mut self, context: &mut Context<'_>) -> Poll<Ending<T>> {
+    pub(crate) fn poll(&mut self, context: &mut Context<'_>) -> Poll<Ending> {
         self.signal.task.register(context.waker());
         if !self.signal.woken.load(SeqCst) {
             return Poll::Pending;
@@ -102,7 +103,7 @@ impl<T> Driver<T> {
         polled
     }
 
-    fn poll_until_settled(&mut self) -> Poll<Ending<T>> {
+    fn poll_until_settled(&mut self) -> Poll<Ending> {
         let waker = Waker::from(Arc::clone(&self.signal));
         // How often the handler has been polled since its questions were last woken.
         let mut probes = None;
@@ -155,7 +156,7 @@ impl<T> Driver<T> {
 }
 
 /// A handler that is dropped before its end, as with its runtime, leaves no link or secret behind.
-impl<T> Drop for Driver<T> {
+impl Drop for Driver {
     fn drop(&mut self) {
         self.run.cancelled.cancel();
         let mut state = self.run.state();
