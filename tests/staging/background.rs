@@ -57,6 +57,9 @@ async fn sweepers_of_many_instances_remove_only_what_has_expired(database: &Data
     eventually(async || database.count("sum(items) FROM elicit_usage").await == 1).await;
     assert_eq!(database.count("count(*) FROM elicit_records").await, 1);
     assert_eq!(database.count("count(*) FROM elicit_nonces").await, 0);
+    let weight = database.count("256 + length(action) + octet_length(fields) FROM elicit_records").await;
+    assert_eq!(database.count("count(*) FROM elicit_shares").await, 1, "an empty share leaves no row");
+    assert_eq!(database.count("bytes FROM elicit_shares").await, weight);
     fleet[1].consume(live, &owner()).await.unwrap();
 }
 

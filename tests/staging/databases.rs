@@ -168,6 +168,15 @@ async fn a_role_that_cannot_create_tables_is_told_what_to_do_and_works_once_that
     database.execute(&format!("DROP ROLE {name}")).await;
 }
 
+on_stores!(one_principals_writes_do_not_all_lock_one_row: postgres);
+async fn one_principals_writes_do_not_all_lock_one_row(database: &Database) {
+    let staging = database.staging().await;
+    for _ in 0..64 {
+        host_record(&staging).await;
+    }
+    assert!((4..=16).contains(&database.count("count(*) FROM elicit_shares").await));
+}
+
 on_stores!(another_instance_hears_of_a_decision_with_no_poll: postgres);
 async fn another_instance_hears_of_a_decision_with_no_poll(database: &Database) {
     let (store, staging) = (database.open().await.unwrap(), database.staging().await);

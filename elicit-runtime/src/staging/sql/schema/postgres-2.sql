@@ -12,49 +12,51 @@ CREATE TABLE elicit_notes (
 CREATE INDEX elicit_notes_topic ON elicit_notes (topic, namespace) WHERE topic IS NOT NULL;
 CREATE INDEX elicit_notes_expiry ON elicit_notes (namespace, expires_at_ms) WHERE length(namespace) > 0;
 
--- What each principal's records and notes weigh. A record weighs its bytes, and 256 more.
+-- What each principal's records and notes weigh. A record weighs its bytes, and 256 more. The first byte of its key
+-- picks one of 16 shards, so that a principal's writes seldom wait for each other's commits.
 -- Every write locks its rows of `elicit_usage` first and then these, in order, so that none deadlocks.
 -- Triggers fire in the order of their names.
 CREATE TABLE elicit_shares (
     bytes bigint NOT NULL,
+    shard integer NOT NULL,
     namespace text COLLATE "C" NOT NULL,
     subject_hash text COLLATE "C" NOT NULL,
-    PRIMARY KEY (subject_hash, namespace)
+    PRIMARY KEY (subject_hash, namespace, shard)
 ) WITH (fillfactor = 50);
 
-CREATE FUNCTION elicit_weigh(of_namespace text, of_subject text, more_bytes bigint)
+CREATE FUNCTION elicit_weigh(of_namespace text, of_subject text, of_shard integer, more_bytes bigint)
 RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     total bigint;
 BEGIN
-    INSERT INTO elicit_shares AS share VALUES (more_bytes, of_namespace, of_subject)
-    ON CONFLICT (subject_hash, namespace) DO UPDATE SET bytes = share.bytes + more_bytes
+    INSERT INTO elicit_shares AS share VALUES (more_bytes, of_shard, of_namespace, of_subject)
+    ON CONFLICT (subject_hash, namespace, shard) DO UPDATE SET bytes = share.bytes + more_bytes
     RETURNING bytes INTO total;
     IF total <= 0 THEN
-        DELETE FROM elicit_shares WHERE subject_hash = of_subject AND namespace = of_namespace;
+        DELETE FROM elicit_shares WHERE subject_hash = of_subject AND namespace = of_namespace AND shard = of_shard;
     END IF;
 END $$;
 
-CREATE FUNCTION elicit_record_weighed() RETURNS trigger LANGUAGE plpgsql AS $$
+-- The statement that inserts a record adds to its share itself.
+CREATE FUNCTION elicit_answer_weighed() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-    growth bigint := CASE TG_OP
-        WHEN 'INSERT' THEN 256 + length(NEW.action) + octet_length(NEW.fields)
-        ELSE coalesce(length(NEW.answer), 0) - coalesce(length(OLD.answer), 0)
-    END;
+    growth bigint := coalesce(length(NEW.answer), 0) - coalesce(length(OLD.answer), 0);
 BEGIN
     IF growth <> 0 THEN
-        PERFORM elicit_weigh(NEW.namespace, NEW.subject_hash, growth);
+        PERFORM elicit_weigh(NEW.namespace, NEW.subject_hash, get_byte(NEW.id_digest, 0) % 16, growth);
     END IF;
     RETURN NULL;
 END $$;
-CREATE TRIGGER elicit_weighed AFTER INSERT OR UPDATE OF answer ON elicit_records
-    FOR EACH ROW EXECUTE FUNCTION elicit_record_weighed();
+CREATE TRIGGER elicit_weighed AFTER UPDATE OF answer ON elicit_records
+    FOR EACH ROW EXECUTE FUNCTION elicit_answer_weighed();
 
 CREATE FUNCTION elicit_records_unweighed() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM elicit_weigh(
-        namespace, subject_hash, -sum(256 + length(action) + octet_length(fields) + coalesce(length(answer), 0))
-    ) FROM removed GROUP BY namespace, subject_hash ORDER BY subject_hash;
+        namespace, subject_hash, shard,
+        -sum(256 + length(action) + octet_length(fields) + coalesce(length(answer), 0))
+    ) FROM removed, mod(get_byte(id_digest, 0), 16) AS shard
+    GROUP BY namespace, subject_hash, shard ORDER BY subject_hash, shard;
     RETURN NULL;
 END $$;
 CREATE TRIGGER elicit_unweighed AFTER DELETE ON elicit_records REFERENCING OLD TABLE AS removed
@@ -62,8 +64,8 @@ CREATE TRIGGER elicit_unweighed AFTER DELETE ON elicit_records REFERENCING OLD T
 
 -- After the triggers, whose lock keeps instances that are still running from writing in between.
 INSERT INTO elicit_shares
-SELECT sum(256 + length(action) + octet_length(fields) + coalesce(length(answer), 0)), namespace, subject_hash
-FROM elicit_records GROUP BY namespace, subject_hash;
+SELECT sum(256 + length(action) + octet_length(fields) + coalesce(length(answer), 0)), shard, namespace, subject_hash
+FROM elicit_records, mod(get_byte(id_digest, 0), 16) AS shard GROUP BY namespace, subject_hash, shard;
 
 CREATE FUNCTION elicit_note_written() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
@@ -72,7 +74,7 @@ BEGIN
     IF TG_OP = 'UPDATE' THEN
         PERFORM elicit_count(NEW.namespace, 4, 0, growth);
     END IF;
-    PERFORM elicit_weigh(NEW.namespace, NEW.subject_hash, growth);
+    PERFORM elicit_weigh(NEW.namespace, NEW.subject_hash, get_byte(NEW.note_key, 0) % 16, growth);
     RETURN NULL;
 END $$;
 CREATE TRIGGER elicit_written AFTER INSERT OR UPDATE OF weight ON elicit_notes
@@ -81,19 +83,10 @@ CREATE TRIGGER elicit_written AFTER INSERT OR UPDATE OF weight ON elicit_notes
 CREATE FUNCTION elicit_notes_removed() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM elicit_count(namespace, 4, -count(*), -sum(weight)::bigint) FROM removed GROUP BY namespace;
-    PERFORM elicit_weigh(namespace, subject_hash, -sum(weight)::bigint)
-    FROM removed GROUP BY namespace, subject_hash ORDER BY subject_hash;
+    PERFORM elicit_weigh(namespace, subject_hash, shard, -sum(weight)::bigint)
+    FROM removed, mod(get_byte(note_key, 0), 16) AS shard
+    GROUP BY namespace, subject_hash, shard ORDER BY subject_hash, shard;
     RETURN NULL;
 END $$;
 CREATE TRIGGER elicit_removed AFTER DELETE ON elicit_notes REFERENCING OLD TABLE AS removed
     FOR EACH STATEMENT EXECUTE FUNCTION elicit_notes_removed();
-
--- Tells the other instances of a decision that a dialog waits for. The digest gives no link away.
-CREATE FUNCTION elicit_record_decided() RETURNS trigger LANGUAGE plpgsql AS $$
-BEGIN
-    PERFORM pg_notify('elicit_decided', encode(NEW.id_digest, 'hex'));
-    RETURN NULL;
-END $$;
-CREATE TRIGGER elicit_decided AFTER UPDATE OF state ON elicit_records
-    FOR EACH ROW WHEN (OLD.state = 1 AND NEW.state <> 1 AND NEW.kind <> 1)
-    EXECUTE FUNCTION elicit_record_decided();
