@@ -1,14 +1,18 @@
-//! What the fuzz targets share: forms with every kind of field, and a dialog with no SDK.
+//! What the fuzz targets share: forms with every kind of field, a dialog with no SDK, and its pages.
 #![expect(dead_code, reason = "the forms are only read into")]
 
+use axum::Router;
+use axum::body::{Body, to_bytes};
 use elicit_runtime::dialog::adapter::{
     BoxFuture, Call, CancellationToken, Client, NoResult, Outcome, Output,
 };
+use elicit_runtime::pages::Pages;
 use elicit_runtime::protocol::{Capabilities, Request, Revision, WireError};
 use elicit_runtime::seal::Keys;
-use elicit_runtime::staging::Staging;
+use elicit_runtime::staging::{Principal, Staging};
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
 use serde_json::{Map, Value};
+use tower::ServiceExt;
 
 #[derive(Elicit)]
 enum Size {
@@ -125,6 +129,23 @@ where
 pub fn dialogs(staging: &Staging, restarted: bool) -> Dialogs {
     let dialogs = Dialogs::local_user().staging(staging.clone());
     if restarted { dialogs.keys(Keys::new(&[1; 32])) } else { dialogs }
+}
+
+pub const SITE: &str = "https://pages.example";
+
+/// The pages, with the local user signed in.
+pub fn pages(dialogs: &Dialogs) -> Router {
+    Pages::new(dialogs, "/login", |_| async { Some(Principal::local()) }).router().unwrap()
+}
+
+/// Gives the status and the page, whose only markup must be ours.
+pub async fn send(pages: &Router, request: axum::http::request::Builder, body: Vec<u8>) -> (u16, String) {
+    let response =
+        pages.clone().oneshot(request.header("origin", SITE).body(Body::from(body)).unwrap()).await.unwrap();
+    let status = response.status().as_u16();
+    let html = String::from_utf8(to_bytes(response.into_body(), usize::MAX).await.unwrap().into()).unwrap();
+    assert!(!html.contains("<script") && !html.contains("<x"));
+    (status, html)
 }
 
 struct Silent;

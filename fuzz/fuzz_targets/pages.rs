@@ -1,31 +1,16 @@
 //! Any submission and any staged fields give a page whose only markup is ours.
 #![no_main]
 
-use axum::Router;
-use axum::body::{Body, to_bytes};
 use axum::http::Request;
-use elicit_fuzz::{Ended, EverythingOnAPage, Message, block_on, call};
+use elicit_fuzz::{Ended, EverythingOnAPage, Message, SITE, block_on, call, pages, send};
 use elicit_runtime::dialog::adapter::Outcome;
-use elicit_runtime::pages::Pages;
 use elicit_runtime::staging::{Fields, Principal, Staging};
 use elicit_runtime::{Ask, Dialogs};
-use tower::ServiceExt;
-
-const SITE: &str = "https://pages.example";
-
-async fn send(pages: &Router, request: axum::http::request::Builder, body: Vec<u8>) -> (u16, String) {
-    let response =
-        pages.clone().oneshot(request.header("origin", SITE).body(Body::from(body)).unwrap()).await.unwrap();
-    let status = response.status().as_u16();
-    let html = String::from_utf8(to_bytes(response.into_body(), usize::MAX).await.unwrap().into()).unwrap();
-    assert!(!html.contains("<script") && !html.contains("<x"));
-    (status, html)
-}
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let staging = Staging::memory();
     let dialogs = Dialogs::local_user().staging(staging.clone()).pages_at(SITE).unwrap();
-    let pages = Pages::new(&dialogs, "/login", |_| async { Some(Principal::local()) }).router().unwrap();
+    let pages = pages(&dialogs);
     let handler = async |ask: Ask| ask.page::<EverythingOnAPage>("q", "m").await;
     block_on(async {
         if let Ok(fields) = Fields::from_json(format!("{{{}}}", String::from_utf8_lossy(bytes))) {
