@@ -23,15 +23,16 @@ const VERSION: u32 = 2;
 
 /// The code of the forms that this process has asked. Code cannot travel with a record, so a process that
 /// lacks it leaves those checks to the waiting handler.
-struct Code {
+struct KnownCode {
     /// The checks and parsers of derived structs, under [`Stored::code`].
     structs: BTreeMap<String, Build<()>>,
     /// The rules of [`Form::check`], under [`Stored::closure`], for as long as their form lives.
     closures: BTreeMap<u64, Weak<Checked>>,
 }
 
-fn code() -> MutexGuard<'static, Code> {
-    static CODE: Mutex<Code> = Mutex::new(Code { structs: BTreeMap::new(), closures: BTreeMap::new() });
+fn code() -> MutexGuard<'static, KnownCode> {
+    static CODE: Mutex<KnownCode> =
+        Mutex::new(KnownCode { structs: BTreeMap::new(), closures: BTreeMap::new() });
     CODE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -92,7 +92,7 @@ pub async fn check_apart(one: impl Store, other: impl Store) {
     );
 }
 
-type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
+type TestResult<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
 const START_MS: u64 = 1_000_000;
 const TTL_MS: u64 = 600_000;
@@ -110,7 +110,7 @@ struct Rig {
 }
 
 impl Rig {
-    fn new(store: Arc<dyn Store>) -> Outcome<Self> {
+    fn new(store: Arc<dyn Store>) -> TestResult<Self> {
         let rig = Self {
             staging: Staging::new(Arc::clone(&store)),
             store,
@@ -122,7 +122,7 @@ impl Rig {
         rig.limited(Limits::default())
     }
 
-    fn limited(mut self, limits: Limits) -> Outcome<Self> {
+    fn limited(mut self, limits: Limits) -> TestResult<Self> {
         let clock = Arc::clone(&self.clock);
         self.staging = Staging::builder(Arc::clone(&self.store))
             .namespace(&self.namespace)
@@ -146,7 +146,7 @@ impl Rig {
     }
 
     /// What the store holds as the record's answer.
-    async fn stored_answer(&self, id: &RecordId) -> Outcome<Option<String>> {
+    async fn stored_answer(&self, id: &RecordId) -> TestResult<Option<String>> {
         let key = RecordId::key_of(id.as_str())?;
         let record = self.store.get(self.staging.scope(), key).await?;
         Ok(record.ok_or("the record is gone")?.answer)

@@ -24,7 +24,7 @@ use tokio::time::{Instant, sleep_until};
 
 use super::journal::{Answer, Attempt, Evidence, Link, Standing, Stop};
 use super::question::ATTEMPTS;
-use super::run::{Run, State};
+use super::run::{Run, RunState};
 use super::settings::{Dialogs, Pages};
 use super::teams::Rider;
 use crate::protocol::Request;
@@ -177,7 +177,7 @@ impl Delivery<'_> {
     }
 
     /// The way of each question that has no answer yet, with the number of its attempt.
-    fn ways(self, state: &State) -> Vec<(String, usize, Way)> {
+    fn ways(self, state: &RunState) -> Vec<(String, usize, Way)> {
         let way = |(key, attempt): (&str, &Attempt)| {
             let number = state.journal.entries.get(key).map_or(0, |entry| entry.answers.len());
             let way = match (&attempt.link, state.prompt(key)) {

@@ -6,7 +6,7 @@ use super::{Arrival, Delivery, Errand, Prompt, Way};
 use crate::dialog::adapter::CallAgain;
 use crate::dialog::journal::{Standing, Stop};
 use crate::dialog::question::message::visible;
-use crate::dialog::run::State;
+use crate::dialog::run::RunState;
 use crate::dialog::settings::Pages;
 use crate::protocol::Request;
 
@@ -67,7 +67,7 @@ impl Delivery<'_> {
     }
 
     /// The requests of a round, noted as sent.
-    fn round(self, state: &mut State, ways: &[(String, usize, Way)]) -> Vec<(String, Request<()>)> {
+    fn round(self, state: &mut RunState, ways: &[(String, usize, Way)]) -> Vec<(String, Request<()>)> {
         let keys: Vec<_> =
             ways.iter().filter(|(_, _, way)| *way == Way::Round).map(|(key, ..)| key).collect();
         // An SDK may sort the requests by their keys, and a client shows them in that order.
@@ -98,7 +98,7 @@ impl Delivery<'_> {
         requests
     }
 
-    fn call_again(self, state: &mut State, ways: &[(String, usize, Way)]) -> CallAgain {
+    fn call_again(self, state: &mut RunState, ways: &[(String, usize, Way)]) -> CallAgain {
         let (mut links, mut list, mut only_others) = (Vec::new(), String::new(), true);
         for (key, ..) in ways {
             let Some(link) =

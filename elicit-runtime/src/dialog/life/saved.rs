@@ -158,6 +158,8 @@ impl Serving {
         self.write(place, note, || Some(resting.clone())).await
     }
 
+    /// It is `inline` for the same reason as [`restart`](super::restart).
+    #[inline]
     fn resting_note(&self, place: Place, resting: &Resting) -> Result<Note, NotSaved> {
         #[derive(Serialize)]
         enum Borrowed<'a> {

@@ -51,7 +51,7 @@ impl Ask {
         prompt: impl FnOnce() -> Result<Prompt, Halt>,
     ) -> Result<Zeroizing<Vec<u8>>, Halt> {
         match self.begin(key, EntryKind::Link, || Ok(digest()))?.attempt(|_| prompt()).await? {
-            Answer::Approved { record, sealed } => Ok(self.run.submission(&record, sealed)?.0),
+            Answer::Approved { record, sealed } => Ok(self.run.page_answer(&record, sealed)?.0),
             _ => Err(Halt::Cancelled),
         }
     }
@@ -68,9 +68,9 @@ impl Ask {
         let (mut invalid, mut attempts) = (None, 0);
         loop {
             let corrections = self.run.corrections(&fields, invalid.as_ref());
-            let submission = question.submission(action, &fields, &code, corrections).await?;
+            let page_answer = question.page_answer(action, &fields, &code, corrections).await?;
             attempts += 1;
-            match form.read_content(submission.input()) {
+            match form.read_content(page_answer.input()) {
                 Ok(value) => return Ok(value),
                 Err(refused) if attempts >= ATTEMPTS => return Err(Halt::Invalid(refused)),
                 Err(refused) => invalid = Some(refused),
@@ -86,27 +86,27 @@ impl Ask {
 }
 
 impl Question<'_> {
-    async fn submission(
+    async fn page_answer(
         &self,
         action: &str,
         form: &Form<()>,
         code: &FormCode,
         corrections: Option<String>,
-    ) -> Result<Submission, Halt> {
+    ) -> Result<PageAnswer, Halt> {
         let prompt = |_| {
             self.run.page(staging::Kind::Page, action, Fields::from_json(code.to_text(form, corrections)?)?)
         };
         match self.attempt(prompt).await? {
-            Answer::Approved { record, sealed } => self.run.submission(&record, sealed),
+            Answer::Approved { record, sealed } => self.run.page_answer(&record, sealed),
             _ => Err(Halt::Cancelled),
         }
     }
 }
 
 /// What was typed into a page. The page has checked it, but may have lacked the form's own code.
-pub(super) struct Submission(Zeroizing<Vec<u8>>);
+pub(super) struct PageAnswer(Zeroizing<Vec<u8>>);
 
-impl Submission {
+impl PageAnswer {
     pub(super) fn input(&self) -> Input<'_> {
         str::from_utf8(&self.0).unwrap_or_default().into()
     }
@@ -144,8 +144,8 @@ impl Run {
         Ok(Prompt::Page { kind, action: action.to_owned(), fields, rider: None })
     }
 
-    pub(super) fn submission(&self, record: &str, sealed: Option<String>) -> Result<Submission, Halt> {
-        Ok(Submission(self.dialogs.open_answer(record, &sealed.ok_or(Halt::Expired)?)?))
+    pub(super) fn page_answer(&self, record: &str, sealed: Option<String>) -> Result<PageAnswer, Halt> {
+        Ok(PageAnswer(self.dialogs.open_answer(record, &sealed.ok_or(Halt::Expired)?)?))
     }
 }
 

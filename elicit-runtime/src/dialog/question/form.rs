@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use once_cell::sync::Lazy;
 use serde_json::{Value, json};
 
-use super::approval::Submission;
+use super::approval::PageAnswer;
 use super::shape::{self, Reshaping};
 use super::{ATTEMPTS, Question, message};
 use crate::dialog::ask::Ask;
@@ -53,9 +53,9 @@ struct Asking<'a> {
 }
 
 /// The content of an accept, which the form has yet to read.
-enum Content {
+enum Accepted {
     Client(Value),
-    Page(Submission),
+    Page(PageAnswer),
 }
 
 impl Ask {
@@ -112,17 +112,17 @@ impl Ask {
     }
 }
 
-impl Content {
+impl Accepted {
     fn input(&self) -> Input<'_> {
         match self {
             Self::Client(content) => content.into(),
-            Self::Page(submission) => submission.input(),
+            Self::Page(page_answer) => page_answer.input(),
         }
     }
 }
 
 impl Asking<'_> {
-    async fn content(&mut self) -> Result<Content, Halt> {
+    async fn content(&mut self) -> Result<Accepted, Halt> {
         loop {
             let shown = self.form.filled(&self.question.filled);
             match self.question.attempt(|reach| self.prompt(&shown, reach)).await? {
@@ -135,12 +135,12 @@ impl Asking<'_> {
                 {
                     self.least = Presentation::PlainShape;
                 }
-                Answer::Content(content) => return Ok(Content::Client(shape::read(&shown, content))),
+                Answer::Content(content) => return Ok(Accepted::Client(shape::read(&shown, content))),
                 Answer::Approved { .. } if self.kind == EntryKind::Confirmation => {
-                    return Ok(Content::Client(json!({ "confirm": "yes" })));
+                    return Ok(Accepted::Client(json!({ "confirm": "yes" })));
                 }
                 Answer::Approved { record, sealed } => {
-                    return self.question.run.submission(&record, sealed).map(Content::Page);
+                    return self.question.run.page_answer(&record, sealed).map(Accepted::Page);
                 }
                 _ => self.count_attempt(Fault::Missing.into())?,
             }
@@ -148,8 +148,8 @@ impl Asking<'_> {
     }
 
     /// Prepares the next attempt, or halts if there is none.
-    fn refuse(&mut self, content: Content, refused: Invalid) -> Result<(), Halt> {
-        if let Content::Client(content) = content {
+    fn refuse(&mut self, content: Accepted, refused: Invalid) -> Result<(), Halt> {
+        if let Accepted::Client(content) = content {
             let result = Value::from_iter([("action", "accept".into()), ("content", content)]);
             let filled = &mut self.question.filled;
             self.form.filled(filled).keep_valid(&result.to_string(), &refused, filled);

@@ -18,7 +18,7 @@ use super::digest::Digest;
 use super::halt::Halt;
 use super::journal::{Answer, EntryKind, Misuse, Subject};
 use super::refill::Filled;
-use super::run::{Phase, Run, State, Waiter};
+use super::run::{Phase, Run, RunState, Waiter};
 
 /// How often a question is asked before its answer counts as invalid.
 pub(super) const ATTEMPTS: u8 = 3;
@@ -128,14 +128,14 @@ impl Question<'_> {
         .await
     }
 
-    fn show_life<'s>(&self, state: &'s mut State, context: &Context<'_>) -> Option<&'s Phase> {
+    fn show_life<'s>(&self, state: &'s mut RunState, context: &Context<'_>) -> Option<&'s Phase> {
         let waiter = state.waiter(self.key)?;
         (waiter.live, waiter.waker) = (true, Some(context.waker().clone()));
         Some(&waiter.phase)
     }
 
     /// Gives whether it was waiting.
-    fn leave(&self, state: &mut State) -> bool {
+    fn leave(&self, state: &mut RunState) -> bool {
         let place = state.waiters.iter().position(|waiter| waiter.key == self.key);
         state.stirred |= place.is_some();
         place.map(|place| state.waiters.remove(place)).is_some()

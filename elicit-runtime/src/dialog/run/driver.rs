@@ -13,7 +13,7 @@ use std::task::{Context, Poll, Wake, Waker};
 use futures_util::future::BoxFuture;
 use futures_util::task::AtomicWaker;
 
-use super::{Phase, Run, State};
+use super::{Phase, Run, RunState};
 use crate::dialog::adapter::Output;
 use crate::dialog::journal::Stop;
 use crate::dialog::records::Fate;
@@ -149,7 +149,7 @@ impl Driver {
     }
 
     /// Whether anything but a question could wake the handler, such as a timer or a socket.
-    fn is_busy(&self, state: &State, waker: &Waker) -> bool {
+    fn is_busy(&self, state: &RunState, waker: &Waker) -> bool {
         let held = state.waiters.iter().flat_map(|waiter| &waiter.waker).filter(|held| held.will_wake(waker));
         Arc::strong_count(&self.signal) > held.count() + 2
     }
@@ -168,7 +168,7 @@ impl Drop for Driver {
     }
 }
 
-impl State {
+impl RunState {
     fn begin_probe(&mut self) -> Vec<Waker> {
         let wakers = self.waiters.iter_mut().filter_map(|waiter| {
             waiter.live = false;

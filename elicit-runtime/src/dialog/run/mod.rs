@@ -32,12 +32,12 @@ pub(crate) struct Run {
     pub taken: AtomicBool,
     /// Wakes whoever waits for a change of the state.
     pub changed: Notify,
-    state: Mutex<State>,
+    state: Mutex<RunState>,
 }
 
 #[derive(Default)]
 #[expect(clippy::struct_excessive_bools, reason = "independent facts")]
-pub(crate) struct State {
+pub(crate) struct RunState {
     pub journal: Journal,
     /// The questions and steps whose futures exist and have not resolved, in the order asked.
     pub waiters: Vec<Waiter>,
@@ -105,11 +105,15 @@ impl Run {
             cancelled: CancellationToken::new(),
             taken: AtomicBool::new(false),
             changed: Notify::new(),
-            state: Mutex::new(State { asked: !journal.entries.is_empty(), journal, ..State::default() }),
+            state: Mutex::new(RunState {
+                asked: !journal.entries.is_empty(),
+                journal,
+                ..RunState::default()
+            }),
         })
     }
 
-    pub(crate) fn state(&self) -> MutexGuard<'_, State> {
+    pub(crate) fn state(&self) -> MutexGuard<'_, RunState> {
         lock(&self.state)
     }
 
@@ -129,7 +133,7 @@ impl Run {
     }
 
     /// Waits until `test` holds.
-    pub(crate) async fn until(&self, test: impl Fn(&State) -> bool) {
+    pub(crate) async fn until(&self, test: impl Fn(&RunState) -> bool) {
         loop {
             let changed = self.changed.notified();
             if test(&self.state()) {
@@ -166,7 +170,7 @@ impl Run {
     }
 }
 
-impl State {
+impl RunState {
     pub(crate) fn waiter(&mut self, key: &str) -> Option<&mut Waiter> {
         self.waiters.iter_mut().find(|waiter| waiter.key == key)
     }

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{ACTION, FIELDS, Outcome, Rig, TTL_MS};
+use super::{ACTION, FIELDS, Rig, TTL_MS, TestResult};
 use crate::staging::{Caller, Error, Fields, Kind, Limits, Nonce, Status};
 
-pub(super) async fn a_full_store_evicts_nothing_and_recovers_when_records_expire(rig: Rig) -> Outcome {
+pub(super) async fn a_full_store_evicts_nothing_and_recovers_when_records_expire(rig: Rig) -> TestResult {
     let limits = Limits { records: 2, ..Limits::default() };
     let neighbour = Rig::new(Arc::clone(&rig.store))?.limited(limits.clone())?;
     let rig = rig.limited(limits)?;
@@ -22,7 +22,7 @@ pub(super) async fn a_full_store_evicts_nothing_and_recovers_when_records_expire
     Ok(())
 }
 
-pub(super) async fn fields_and_answers_count_against_the_bytes(rig: Rig) -> Outcome {
+pub(super) async fn fields_and_answers_count_against_the_bytes(rig: Rig) -> TestResult {
     let record = ACTION.len() + FIELDS.len();
     let rig = rig.limited(Limits { bytes: 2 * record, ..Limits::default() })?;
     let Rig { staging, owner, .. } = &rig;
@@ -47,7 +47,7 @@ pub(super) async fn fields_and_answers_count_against_the_bytes(rig: Rig) -> Outc
     Ok(())
 }
 
-pub(super) async fn the_quota_counts_only_live_pending_records_of_one_principal(rig: Rig) -> Outcome {
+pub(super) async fn the_quota_counts_only_live_pending_records_of_one_principal(rig: Rig) -> TestResult {
     let rig = rig.limited(Limits { pending_per_principal: 2, ..Limits::default() })?;
     let first = rig.stage(Kind::Host).await?;
     rig.stage(Kind::Approval).await?;
@@ -63,7 +63,7 @@ pub(super) async fn the_quota_counts_only_live_pending_records_of_one_principal(
     Ok(())
 }
 
-pub(super) async fn nonces_have_budgets_of_their_own(rig: Rig) -> Outcome {
+pub(super) async fn nonces_have_budgets_of_their_own(rig: Rig) -> TestResult {
     let rig = rig.limited(Limits { records: 1, nonces: 2, anonymous_nonces: 1, ..Limits::default() })?;
     let claim = |name, caller| {
         let until_ms = rig.staging.now() + TTL_MS;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Outcome, Rig, START_MS, TTL_MS};
+use super::{Rig, START_MS, TTL_MS, TestResult};
 use crate::staging::{Caller, DialogId, Error, Fields, Kind, Nonce, Status};
 
-pub(super) async fn content_comes_back_exactly(rig: Rig) -> Outcome {
+pub(super) async fn content_comes_back_exactly(rig: Rig) -> TestResult {
     let Rig { staging, owner, .. } = &rig;
     let awkward = "nul \0, ' \\ $1 %, \u{202e}, e\u{301}, \u{10ffff}, 🦀";
     let text = " {\"z\": [0.10, -0.0, 1E+2, 5e-324, 340282366920938463463374607431768211455],\n\
@@ -27,7 +27,7 @@ pub(super) async fn content_comes_back_exactly(rig: Rig) -> Outcome {
     Ok(())
 }
 
-pub(super) async fn a_stranger_learns_nothing_and_changes_nothing(rig: Rig) -> Outcome {
+pub(super) async fn a_stranger_learns_nothing_and_changes_nothing(rig: Rig) -> TestResult {
     let (staging, stranger) = (&rig.staging, &rig.stranger);
     for kind in [Kind::Host, Kind::Approval, Kind::Page] {
         let id = rig.stage(kind).await?;
@@ -48,7 +48,7 @@ pub(super) async fn a_stranger_learns_nothing_and_changes_nothing(rig: Rig) -> O
     Ok(())
 }
 
-pub(super) async fn kinds_cannot_be_mixed(rig: Rig) -> Outcome {
+pub(super) async fn kinds_cannot_be_mixed(rig: Rig) -> TestResult {
     let Rig { staging, owner, .. } = &rig;
     let host = rig.stage(Kind::Host).await?;
     let approval = rig.stage(Kind::Approval).await?;
@@ -67,7 +67,7 @@ pub(super) async fn kinds_cannot_be_mixed(rig: Rig) -> Outcome {
     Ok(())
 }
 
-pub(super) async fn a_decision_is_final_and_is_named_before_expiry(rig: Rig) -> Outcome {
+pub(super) async fn a_decision_is_final_and_is_named_before_expiry(rig: Rig) -> TestResult {
     let Rig { staging, owner, .. } = &rig;
     let consumed = rig.stage(Kind::Host).await?;
     let approved = rig.stage(Kind::Approval).await?;
@@ -88,7 +88,7 @@ pub(super) async fn a_decision_is_final_and_is_named_before_expiry(rig: Rig) -> 
     Ok(())
 }
 
-pub(super) async fn a_record_expires_at_its_time_without_a_sweep(rig: Rig) -> Outcome {
+pub(super) async fn a_record_expires_at_its_time_without_a_sweep(rig: Rig) -> TestResult {
     let Rig { staging, owner, .. } = &rig;
     let (early, late) = (rig.stage(Kind::Host).await?, rig.stage(Kind::Host).await?);
     rig.advance(TTL_MS - 1);
@@ -100,7 +100,7 @@ pub(super) async fn a_record_expires_at_its_time_without_a_sweep(rig: Rig) -> Ou
     Ok(())
 }
 
-pub(super) async fn only_one_dialog_redeems_and_it_may_do_so_again(rig: Rig) -> Outcome {
+pub(super) async fn only_one_dialog_redeems_and_it_may_do_so_again(rig: Rig) -> TestResult {
     let Rig { staging, owner, .. } = &rig;
     let id = rig.stage(Kind::Approval).await?;
     let (ours, theirs) = (DialogId::random()?, DialogId::random()?);
@@ -113,7 +113,7 @@ pub(super) async fn only_one_dialog_redeems_and_it_may_do_so_again(rig: Rig) -> 
     Ok(())
 }
 
-pub(super) async fn approving_and_redeeming_move_the_expiry_out_but_never_back(rig: Rig) -> Outcome {
+pub(super) async fn approving_and_redeeming_move_the_expiry_out_but_never_back(rig: Rig) -> TestResult {
     let Rig { staging, owner, .. } = &rig;
     let (id, dialog) = (rig.stage(Kind::Approval).await?, DialogId::random()?);
     rig.advance(TTL_MS - 1);
@@ -132,7 +132,7 @@ pub(super) async fn approving_and_redeeming_move_the_expiry_out_but_never_back(r
     Ok(())
 }
 
-pub(super) async fn wiping_and_withdrawing_erase_the_answer(rig: Rig) -> Outcome {
+pub(super) async fn wiping_and_withdrawing_erase_the_answer(rig: Rig) -> TestResult {
     let Rig { staging, owner, .. } = &rig;
     let (withdrawn, wiped) = (rig.stage(Kind::Page).await?, rig.stage(Kind::Page).await?);
     for id in [&withdrawn, &wiped] {
@@ -149,7 +149,7 @@ pub(super) async fn wiping_and_withdrawing_erase_the_answer(rig: Rig) -> Outcome
     Ok(())
 }
 
-pub(super) async fn namespaces_share_nothing(rig: Rig) -> Outcome {
+pub(super) async fn namespaces_share_nothing(rig: Rig) -> TestResult {
     let other = Rig::new(Arc::clone(&rig.store))?;
     let (id, nonce) = (rig.stage(Kind::Host).await?, Nonce::random()?);
     refuses!(other.staging.consume(&id, &rig.owner), Error::NotFound);

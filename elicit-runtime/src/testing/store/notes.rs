@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::races::race;
-use super::{ACTION, FIELDS, Outcome, Rig, START_MS, TTL_MS};
+use super::{ACTION, FIELDS, Rig, START_MS, TTL_MS, TestResult};
 use crate::staging::store::{Digest, Note, StoreError};
 use crate::staging::{Error, Fields, Kind, Limits};
 
@@ -22,7 +22,7 @@ impl Rig {
     }
 }
 
-pub(super) async fn a_note_takes_only_its_next_version_from_its_own_principal(rig: Rig) -> Outcome {
+pub(super) async fn a_note_takes_only_its_next_version_from_its_own_principal(rig: Rig) -> TestResult {
     refuses!(rig.write(1, rig.note(2, "early")), StoreError::Duplicate);
     rig.write(1, rig.note(1, "first")).await?;
     let foreign = Note { principal: *rig.stranger.digest(), ..rig.note(2, "foreign") };
@@ -41,7 +41,7 @@ pub(super) async fn a_note_takes_only_its_next_version_from_its_own_principal(ri
     Ok(())
 }
 
-pub(super) async fn a_topic_lists_the_live_notes_that_are_under_it_now(rig: Rig) -> Outcome {
+pub(super) async fn a_topic_lists_the_live_notes_that_are_under_it_now(rig: Rig) -> TestResult {
     let under = |topic, version| Note { topic: Some(digest(topic)), ..rig.note(version, "text") };
     rig.write(1, Note { expires_at_ms: START_MS + 1, ..under(9, 1) }).await?;
     for (key, note) in [(2, under(9, 1)), (3, under(9, 1)), (3, under(8, 2)), (4, rig.note(1, "text"))] {
@@ -53,7 +53,7 @@ pub(super) async fn a_topic_lists_the_live_notes_that_are_under_it_now(rig: Rig)
     Ok(())
 }
 
-pub(super) async fn records_and_notes_count_against_their_principals_share_alone(rig: Rig) -> Outcome {
+pub(super) async fn records_and_notes_count_against_their_principals_share_alone(rig: Rig) -> TestResult {
     let body = "n".repeat(ACTION.len() + FIELDS.len());
     let bytes_per_principal = 2 * rig.note(1, &body).weight();
     let rig = rig.limited(Limits { bytes_per_principal, ..Limits::default() })?;
@@ -71,7 +71,7 @@ pub(super) async fn records_and_notes_count_against_their_principals_share_alone
     Ok(())
 }
 
-pub(super) async fn a_note_that_does_not_grow_always_fits(rig: Rig) -> Outcome {
+pub(super) async fn a_note_that_does_not_grow_always_fits(rig: Rig) -> TestResult {
     let note_bytes = rig.note(1, "four").weight();
     let rig = rig.limited(Limits { note_bytes, ..Limits::default() })?;
     rig.write(1, rig.note(1, "four")).await?;
@@ -81,7 +81,7 @@ pub(super) async fn a_note_that_does_not_grow_always_fits(rig: Rig) -> Outcome {
     Ok(rig.write(1, rig.note(2, "same")).await?)
 }
 
-pub(super) async fn one_of_a_hundred_writers_of_a_version_wins(rig: Rig) -> Outcome {
+pub(super) async fn one_of_a_hundred_writers_of_a_version_wins(rig: Rig) -> TestResult {
     let rig = Arc::new(rig);
     for version in 1..4 {
         let (winner, errors) = race(|number| {

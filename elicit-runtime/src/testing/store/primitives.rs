@@ -1,12 +1,12 @@
 //! What only a direct call of the store can show.
 
-use super::{Outcome, Rig, START_MS, TTL_MS};
+use super::{Rig, START_MS, TTL_MS, TestResult};
 use crate::staging::{
     Caller, Error, Kind, Nonce, RecordId,
     store::{Digest, StoreError},
 };
 
-pub(super) async fn the_id_is_random_and_stays_the_same(rig: Rig) -> Outcome {
+pub(super) async fn the_id_is_random_and_stays_the_same(rig: Rig) -> TestResult {
     let id = rig.store.id().await?;
     assert_eq!(id, rig.store.id().await?);
     // The constants that people write. A random id is like one of them once in ten million times.
@@ -16,7 +16,7 @@ pub(super) async fn the_id_is_random_and_stays_the_same(rig: Rig) -> Outcome {
     Ok(())
 }
 
-pub(super) async fn an_insert_never_overwrites(rig: Rig) -> Outcome {
+pub(super) async fn an_insert_never_overwrites(rig: Rig) -> TestResult {
     let key = RecordId::key_of(rig.stage(Kind::Host).await?.as_str())?;
     let scope = rig.staging.scope();
     let first = rig.store.get(scope, key).await?.ok_or("not stored")?;
@@ -27,7 +27,7 @@ pub(super) async fn an_insert_never_overwrites(rig: Rig) -> Outcome {
     Ok(())
 }
 
-pub(super) async fn settled_names_every_key_that_is_not_pending_and_live(rig: Rig) -> Outcome {
+pub(super) async fn settled_names_every_key_that_is_not_pending_and_live(rig: Rig) -> TestResult {
     let expired = rig.stage(Kind::Approval).await?;
     rig.advance(TTL_MS);
     let pending = rig.stage(Kind::Approval).await?;
@@ -45,7 +45,7 @@ pub(super) async fn settled_names_every_key_that_is_not_pending_and_live(rig: Ri
     Ok(())
 }
 
-pub(super) async fn a_sweep_takes_a_batch_of_only_what_has_expired(rig: Rig) -> Outcome {
+pub(super) async fn a_sweep_takes_a_batch_of_only_what_has_expired(rig: Rig) -> TestResult {
     let staging = &rig.staging;
     let (old_nonce, live_nonce) = (Nonce::random()?, Nonce::random()?);
     let old = rig.stage(Kind::Host).await?;

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use tokio::{sync::Barrier, task::JoinSet};
 
-use super::{Outcome, Rig, START_MS, TTL_MS};
+use super::{Rig, START_MS, TTL_MS, TestResult};
 use crate::staging::{Caller, DialogId, Error, Kind, Nonce, Status};
 
 const RACERS: usize = 100;
 const ROUNDS: usize = 5;
 
 /// Starts all racers together, and gives the number of the only winner and the others' errors.
-pub(super) async fn race<T, E, F>(racer: impl Fn(usize) -> F) -> Outcome<(usize, Vec<E>)>
+pub(super) async fn race<T, E, F>(racer: impl Fn(usize) -> F) -> TestResult<(usize, Vec<E>)>
 where
     E: std::fmt::Debug + Send + 'static,
     F: Future<Output = Result<T, E>> + Send + 'static,
@@ -44,7 +44,7 @@ macro_rules! assert_all {
     };
 }
 
-pub(super) async fn one_of_a_hundred_consumers_wins(rig: Rig) -> Outcome {
+pub(super) async fn one_of_a_hundred_consumers_wins(rig: Rig) -> TestResult {
     let rig = Arc::new(rig);
     for _ in 0..ROUNDS {
         let id = rig.stage(Kind::Host).await?;
@@ -58,7 +58,7 @@ pub(super) async fn one_of_a_hundred_consumers_wins(rig: Rig) -> Outcome {
     Ok(())
 }
 
-pub(super) async fn approval_and_denial_never_both_win(rig: Rig) -> Outcome {
+pub(super) async fn approval_and_denial_never_both_win(rig: Rig) -> TestResult {
     let rig = Arc::new(rig);
     for round in 0..ROUNDS {
         let id = rig.stage(Kind::Approval).await?;
@@ -86,7 +86,7 @@ pub(super) async fn approval_and_denial_never_both_win(rig: Rig) -> Outcome {
     Ok(())
 }
 
-pub(super) async fn one_of_a_hundred_dialogs_redeems(rig: Rig) -> Outcome {
+pub(super) async fn one_of_a_hundred_dialogs_redeems(rig: Rig) -> TestResult {
     let rig = Arc::new(rig);
     for _ in 0..ROUNDS {
         let id = rig.stage(Kind::Approval).await?;
@@ -101,7 +101,7 @@ pub(super) async fn one_of_a_hundred_dialogs_redeems(rig: Rig) -> Outcome {
     Ok(())
 }
 
-pub(super) async fn one_of_a_hundred_claims_of_a_nonce_wins(rig: Rig) -> Outcome {
+pub(super) async fn one_of_a_hundred_claims_of_a_nonce_wins(rig: Rig) -> TestResult {
     for _ in 0..ROUNDS {
         let nonce = Nonce::random()?;
         let (_, errors) = race(|number| {
