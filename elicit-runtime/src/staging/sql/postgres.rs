@@ -64,7 +64,7 @@ macro_rules! in_time {
 /// Adds to the totals itself, which costs less than a trigger. A taken key is an error, which undoes
 /// that, and spares every other insert the speculation of `ON CONFLICT`.
 macro_rules! one_row {
-    ($into:literal, $values:literal, $last:literal, $budget:literal, $bytes:literal, $condition:expr $(, share $weight:literal)?) => {
+    ($into:literal, $values:literal, $last:literal, $budget:literal, $bytes:literal, $condition:expr) => {
         concat!(
             "WITH counted AS (
                 INSERT INTO elicit_usage AS usage SELECT $1, ",
@@ -75,14 +75,7 @@ macro_rules! one_row {
             $condition,
             " ON CONFLICT (namespace, budget, shard)
                 DO UPDATE SET items = usage.items + 1, bytes = usage.bytes + excluded.bytes RETURNING 1
-            )",
-            $(
-                ", weighed AS (
-                    INSERT INTO elicit_shares AS share SELECT ", $weight, ", get_byte($2, 0) % 16, $1, $3 FROM counted
-                    ON CONFLICT (subject_hash, namespace, shard) DO UPDATE SET bytes = share.bytes + excluded.bytes
-                )",
-            )?
-            " INSERT INTO ",
+            ) INSERT INTO ",
             $into,
             " SELECT ",
             $values,
@@ -90,13 +83,6 @@ macro_rules! one_row {
             $last,
             " FROM counted"
         )
-    };
-}
-
-/// Tells the other instances of a decision that a dialog may wait for. The digest gives no link away.
-macro_rules! and_tell {
-    () => {
-        ", CASE WHEN kind <> 1 AND $5 & 1 = 1 AND $8 <> 1 THEN pg_notify('elicit_decided', encode(id_digest, 'hex')) END"
     };
 }
 

@@ -45,7 +45,7 @@ macro_rules! in_time {
 /// An `INSERT .. SELECT` would go through a temporary table. Here a null drops the row instead.
 /// Triggers count it.
 macro_rules! one_row {
-    ($into:literal, $values:literal, $last:literal, $_budget:literal, $_bytes:literal, $condition:expr $(, share $_weight:literal)?) => {
+    ($into:literal, $values:literal, $last:literal, $_budget:literal, $_bytes:literal, $condition:expr) => {
         concat!(
             "INSERT OR IGNORE INTO ",
             $into,
@@ -57,12 +57,6 @@ macro_rules! one_row {
             $last,
             ", NULL))"
         )
-    };
-}
-
-macro_rules! and_tell {
-    () => {
-        ""
     };
 }
 

@@ -23,13 +23,11 @@ pub(super) struct Statements {
     pub sweep_notes: &'static str,
 }
 
-/// Makes the [`Statements`] of a dialect from four macros of its own:
+/// Makes the [`Statements`] of a dialect from three macros of its own:
 ///
 /// - `in_time!(parameter)` is a condition of every write, which holds only before its deadline.
 /// - `one_row!(table and columns, values, last value, budget, bytes, condition)` inserts a row if the
-///   condition holds, and has it counted. On a taken key it does nothing, or fails as not unique. A record also
-///   gives its weight, after `share`.
-/// - `and_tell!()` ends the `RETURNING` of a change of a record.
+///   condition holds, and has it counted. On a taken key it does nothing, or fails as not unique.
 /// - `among!(clauses)` is a condition that holds for the rows that a `FROM` and its clauses find,
 ///   except those that another sweeper has taken.
 macro_rules! statements {
@@ -39,8 +37,7 @@ macro_rules! statements {
                 "elicit_records (namespace, id_digest, subject_hash, kind, state, action, fields, expires_at_ms)",
                 "$1, $2, $3, $9, 1, $10, $11", "$12",
                 "0", "octet_length($10) + octet_length($11)",
-                concat!(statements!(within_quota), " AND ", statements!(record_fits), " AND ", in_time!("$13")),
-                share "256 + octet_length($10) + octet_length($11)"
+                concat!(statements!(within_quota), " AND ", statements!(record_fits), " AND ", in_time!("$13"))
             ),
             why_not_inserted: concat!(
                 "SELECT CASE WHEN EXISTS (SELECT 1 FROM ", statements!(the_record), ") THEN 'duplicate'
@@ -51,7 +48,7 @@ macro_rules! statements {
             set_state: concat!(
                 "UPDATE elicit_records SET state = coalesce($8, state)
                 WHERE ", statements!(admitted),
-                " AND ", in_time!("$9"), " RETURNING ", statements!(record_columns), and_tell!()
+                " AND ", in_time!("$9"), " RETURNING ", statements!(record_columns)
             ),
             // `$12` is null unless there is an answer to make room for.
             set_all: concat!(
@@ -62,7 +59,7 @@ macro_rules! statements {
                     answer = CASE WHEN $10 = 1 THEN answer ELSE $11 END
                 WHERE ", statements!(admitted),
                 " AND ", statements!(usage "0", "coalesce(sum(bytes), 0) <= $12"), " IS NOT FALSE
-                AND ", in_time!("$13"), " RETURNING ", statements!(record_columns), and_tell!()
+                AND ", in_time!("$13"), " RETURNING ", statements!(record_columns)
             ),
             // `$2` is the keys, end to end: one statement serves any number of them.
             settled: "WITH RECURSIVE starts (at) AS (

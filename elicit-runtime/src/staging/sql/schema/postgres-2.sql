@@ -12,8 +12,8 @@ CREATE TABLE elicit_notes (
 CREATE INDEX elicit_notes_topic ON elicit_notes (topic, namespace) WHERE topic IS NOT NULL;
 CREATE INDEX elicit_notes_expiry ON elicit_notes (namespace, expires_at_ms) WHERE length(namespace) > 0;
 
--- What each principal's records and notes weigh. A record weighs its bytes, and 256 more. The first byte of its key
--- picks one of 16 shards, so that a principal's writes seldom wait for each other's commits.
+-- What each principal's records and notes weigh. A record weighs its bytes, and 256 more. Its key picks one of
+-- several shards, so that a principal's writes seldom wait for each other's commits.
 -- Every write locks its rows of `elicit_usage` first and then these, in order, so that none deadlocks.
 -- Triggers fire in the order of their names.
 CREATE TABLE elicit_shares (
@@ -23,6 +23,8 @@ CREATE TABLE elicit_shares (
     subject_hash text COLLATE "C" NOT NULL,
     PRIMARY KEY (subject_hash, namespace, shard)
 ) WITH (fillfactor = 50);
+
+CREATE FUNCTION elicit_shard(key bytea) RETURNS integer LANGUAGE sql IMMUTABLE AS 'SELECT get_byte(key, 0) % 16';
 
 CREATE FUNCTION elicit_weigh(of_namespace text, of_subject text, of_shard integer, more_bytes bigint)
 RETURNS void LANGUAGE plpgsql AS $$
@@ -37,25 +39,27 @@ BEGIN
     END IF;
 END $$;
 
--- The statement that inserts a record adds to its share itself.
-CREATE FUNCTION elicit_answer_weighed() RETURNS trigger LANGUAGE plpgsql AS $$
+CREATE FUNCTION elicit_record_weighed() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
-    growth bigint := coalesce(length(NEW.answer), 0) - coalesce(length(OLD.answer), 0);
+    growth bigint := CASE TG_OP
+        WHEN 'INSERT' THEN 256 + length(NEW.action) + octet_length(NEW.fields)
+        ELSE coalesce(length(NEW.answer), 0) - coalesce(length(OLD.answer), 0)
+    END;
 BEGIN
     IF growth <> 0 THEN
-        PERFORM elicit_weigh(NEW.namespace, NEW.subject_hash, get_byte(NEW.id_digest, 0) % 16, growth);
+        PERFORM elicit_weigh(NEW.namespace, NEW.subject_hash, elicit_shard(NEW.id_digest), growth);
     END IF;
     RETURN NULL;
 END $$;
-CREATE TRIGGER elicit_weighed AFTER UPDATE OF answer ON elicit_records
-    FOR EACH ROW EXECUTE FUNCTION elicit_answer_weighed();
+CREATE TRIGGER elicit_weighed AFTER INSERT OR UPDATE OF answer ON elicit_records
+    FOR EACH ROW EXECUTE FUNCTION elicit_record_weighed();
 
 CREATE FUNCTION elicit_records_unweighed() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM elicit_weigh(
         namespace, subject_hash, shard,
         -sum(256 + length(action) + octet_length(fields) + coalesce(length(answer), 0))
-    ) FROM removed, mod(get_byte(id_digest, 0), 16) AS shard
+    ) FROM removed, elicit_shard(id_digest) AS shard
     GROUP BY namespace, subject_hash, shard ORDER BY subject_hash, shard;
     RETURN NULL;
 END $$;
@@ -65,7 +69,7 @@ CREATE TRIGGER elicit_unweighed AFTER DELETE ON elicit_records REFERENCING OLD T
 -- After the triggers, whose lock keeps instances that are still running from writing in between.
 INSERT INTO elicit_shares
 SELECT sum(256 + length(action) + octet_length(fields) + coalesce(length(answer), 0)), shard, namespace, subject_hash
-FROM elicit_records, mod(get_byte(id_digest, 0), 16) AS shard GROUP BY namespace, subject_hash, shard;
+FROM elicit_records, elicit_shard(id_digest) AS shard GROUP BY namespace, subject_hash, shard;
 
 CREATE FUNCTION elicit_note_written() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
@@ -74,7 +78,7 @@ BEGIN
     IF TG_OP = 'UPDATE' THEN
         PERFORM elicit_count(NEW.namespace, 4, 0, growth);
     END IF;
-    PERFORM elicit_weigh(NEW.namespace, NEW.subject_hash, get_byte(NEW.note_key, 0) % 16, growth);
+    PERFORM elicit_weigh(NEW.namespace, NEW.subject_hash, elicit_shard(NEW.note_key), growth);
     RETURN NULL;
 END $$;
 CREATE TRIGGER elicit_written AFTER INSERT OR UPDATE OF weight ON elicit_notes
@@ -84,9 +88,19 @@ CREATE FUNCTION elicit_notes_removed() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM elicit_count(namespace, 4, -count(*), -sum(weight)::bigint) FROM removed GROUP BY namespace;
     PERFORM elicit_weigh(namespace, subject_hash, shard, -sum(weight)::bigint)
-    FROM removed, mod(get_byte(note_key, 0), 16) AS shard
+    FROM removed, elicit_shard(note_key) AS shard
     GROUP BY namespace, subject_hash, shard ORDER BY subject_hash, shard;
     RETURN NULL;
 END $$;
 CREATE TRIGGER elicit_removed AFTER DELETE ON elicit_notes REFERENCING OLD TABLE AS removed
     FOR EACH STATEMENT EXECUTE FUNCTION elicit_notes_removed();
+
+-- Tells the other instances of a decision that a dialog waits for. The digest gives no link away.
+CREATE FUNCTION elicit_record_decided() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    PERFORM pg_notify('elicit_decided', encode(NEW.id_digest, 'hex'));
+    RETURN NULL;
+END $$;
+CREATE TRIGGER elicit_decided AFTER UPDATE OF state ON elicit_records
+    FOR EACH ROW WHEN (OLD.state = 1 AND NEW.state <> 1 AND NEW.kind <> 1)
+    EXECUTE FUNCTION elicit_record_decided();
