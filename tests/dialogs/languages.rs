@@ -75,7 +75,9 @@ async fn a_host_adds_and_replaces_messages_which_stay_text() {
 fn a_translation_that_cannot_work_is_refused_at_the_start() {
     let refusal = |language, messages| Catalogue::default().messages(language, messages).unwrap_err();
     assert_eq!(refusal("not a tag", ""), CatalogueError::BadTag("not a tag".into()));
-    assert!(matches!(refusal("nl", "yes = Ja\nno = {"), CatalogueError::Syntax { line: 2, .. }));
+    for broken in ["yes = Ja\nno = {", "yes = Já\nno = { \"\\u0é\" }", "yes = 是\nno = { \"\\U是\" }"] {
+        assert!(matches!(refusal("nl", broken), CatalogueError::Syntax { line: 2, .. }), "{broken}");
+    }
     assert_eq!(refusal("nl", "aprove = Ja"), CatalogueError::UnknownMessage("aprove".into()));
     for broken in ["required = { $veld } is verplicht", "yes = { yes }", "yes = { -missing }"] {
         assert!(matches!(refusal("nl", broken), CatalogueError::BadMessage { .. }), "{broken}");

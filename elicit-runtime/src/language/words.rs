@@ -42,6 +42,15 @@ impl Messages {
     }
 }
 
+fn parse(messages: String) -> Result<FluentResource, CatalogueError> {
+    FluentResource::try_new(messages).map_err(|(parsed, errors)| {
+        let (at, cause) =
+            errors.first().map(|error| (error.pos.start, error.to_string())).unwrap_or_default();
+        let line = parsed.source().bytes().take(at).filter(|byte| *byte == b'\n').count() + 1;
+        CatalogueError::Syntax { line, cause }
+    })
+}
+
 /// Putting a language together.
 impl Words {
     pub(super) fn new(tag: LanguageIdentifier, parent: Option<&Self>) -> Self {
@@ -58,14 +67,9 @@ impl Words {
     }
 
     pub(super) fn with_messages(&self, messages: &str) -> Result<Self, CatalogueError> {
-        let source = FluentResource::try_new(messages.to_owned()).map_err(|(_, errors)| {
-            let (at, cause) =
-                errors.first().map(|error| (error.pos.start, error.to_string())).unwrap_or_default();
-            CatalogueError::Syntax {
-                line: messages.bytes().take(at).filter(|byte| *byte == b'\n').count() + 1,
-                cause,
-            }
-        })?;
+        // Fluent's parser can panic on a mistake beside a letter of several bytes. A copy in ASCII has the same mistakes.
+        parse(messages.replace(|letter: char| !letter.is_ascii(), "?"))?;
+        let source = parse(messages.to_owned())?;
         let sources = self.messages.sources.iter().cloned().chain([Arc::new(source)]).collect();
         let words = Self { messages: Messages::new(self.tag().clone(), sources), ..self.clone() };
         for name in words.names() {
