@@ -212,6 +212,7 @@ pub(super) struct FormCode {
 }
 
 impl<T> Form<T> {
+    /// The fields and the code, neither of which has `T` in its type.
     pub(super) fn taken_apart(&self) -> (Form<()>, FormCode) {
         let added = self.added.as_ref().map(|(checked, _)| Arc::clone(checked));
         (

@@ -28,7 +28,7 @@ impl Background {
     where
         F: Future<Output = ()> + Send + 'static,
     {
-        if self.running.load(Ordering::Acquire) {
+        if self.running.load(Ordering::Acquire) || Handle::try_current().is_err() {
             return;
         }
         let mut task = lock(&self.task);

@@ -11,6 +11,7 @@ use crate::dialog::adapter::{Offer, Outcome, Output};
 use crate::dialog::halt::Halt;
 use crate::protocol::WireError;
 
+/// A handler that has yet to be started.
 pub(in crate::dialog) struct Handler {
     pub(super) start: Box<dyn FnOnce(Offer) -> BoxFuture<'static, Box<dyn Output>> + Send>,
     pub(super) halted: Halted,
@@ -40,6 +41,7 @@ impl Handler {
 }
 
 impl Outcome<Returned> {
+    /// Gives the output its type back.
     pub(super) fn typed<T: Output>(self) -> Result<Outcome<T>, WireError> {
         Ok(match self {
             Self::Done { output, asked } => {

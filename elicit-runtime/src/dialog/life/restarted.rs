@@ -45,8 +45,8 @@ enum Next {
 /// The type of [`restart`].
 pub(in crate::dialog) type Restart = fn(Serving, Handler) -> BoxFuture<'static, Reply>;
 
-/// Serves one call. Only [`Dialogs::keys`](crate::Dialogs::keys) names this, and both are `inline`, so only a
-/// program with keys compiles these futures and their JSON.
+/// Serves one call. Only [`Dialogs::keys`](crate::Dialogs::keys) names this, and both are `inline`. The compiler
+/// generates such a function only where it is used, so a program without keys is spared these futures and their JSON.
 #[inline]
 pub(in crate::dialog) fn restart(call: Serving, handler: Handler) -> BoxFuture<'static, Reply> {
     Box::pin(call.restarted(handler))

@@ -68,7 +68,7 @@ impl Ask {
         let (mut invalid, mut attempts) = (None, 0);
         loop {
             let corrections = self.run.corrections(&fields, invalid.as_ref());
-            let page_answer = question.page_answer(action, &fields, &code, corrections).await?;
+            let page_answer = question.put_on_a_page(action, &fields, &code, corrections).await?;
             attempts += 1;
             match form.read_content(page_answer.input()) {
                 Ok(value) => return Ok(value),
@@ -86,7 +86,7 @@ impl Ask {
 }
 
 impl Question<'_> {
-    async fn page_answer(
+    async fn put_on_a_page(
         &self,
         action: &str,
         form: &Form<()>,

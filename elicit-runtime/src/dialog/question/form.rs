@@ -136,6 +136,7 @@ impl Asking<'_> {
                     self.least = Presentation::PlainShape;
                 }
                 Answer::Content(content) => return Ok(Accepted::Client(shape::read(&shown, content))),
+                // On a page, a confirmation is a button and has no content.
                 Answer::Approved { .. } if self.kind == EntryKind::Confirmation => {
                     return Ok(Accepted::Client(json!({ "confirm": "yes" })));
                 }
