@@ -1,12 +1,15 @@
 //! The link in the result, and the call that joins its dialog.
 
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use elicit_runtime::dialog::Identity;
+use elicit_runtime::dialog::adapter::CancellationToken;
 use elicit_runtime::seal::Keys;
 use elicit_runtime::staging::Staging;
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
-use rmcp::model::ProtocolVersion;
+use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult, ProtocolVersion};
+use rmcp::{ErrorData, RoleServer, service::RequestContext};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
@@ -274,6 +277,46 @@ async fn a_first_call_that_times_out_during_the_effect_keeps_its_outcome() {
     }
 }
 
+/// A handler that blocks its thread is not polled between the cut and its end.
+#[tokio::test(start_paused = true)]
+async fn a_first_call_that_is_cut_during_an_effect_that_never_yields_keeps_its_outcome() {
+    struct Exposing(Server, Arc<OnceLock<CancellationToken>>);
+
+    impl rmcp::ServerHandler for Exposing {
+        async fn call_tool(
+            &self,
+            request: CallToolRequestParams,
+            context: RequestContext<RoleServer>,
+        ) -> Result<CallToolResponse, ErrorData> {
+            self.1.get_or_init(|| context.ct.clone());
+            self.0.call_tool(request, context).await
+        }
+    }
+
+    for (dialogs, staging) in both() {
+        let first_call = Arc::<OnceLock<CancellationToken>>::default();
+        let exposed = Arc::clone(&first_call);
+        let server = Server::new(&dialogs, move |ask: Ask, effects: Count| {
+            let first_call = Arc::clone(&first_call);
+            async move {
+                let paid = ask.approve("pay", "Pay the bill", json!({ "amount": 120.5 })).await?;
+                first_call.get().unwrap().cancel();
+                effects.add();
+                Ok::<_, Halt>(paid.to_string())
+            }
+        });
+        let mut wire = Wire::to(Exposing(server.clone(), exposed), MIDDLE).await;
+        let question = wire.call(json!({ "name": "tool", "_meta": { "progressToken": 1 } })).await;
+        wire.answer(&question, action("accept")).await;
+        sleep(Duration::from_secs(55)).await;
+        staging.approve(record(&question["params"]), &me()).await.unwrap();
+        sleep(Duration::from_secs(1)).await;
+
+        let again = Wire::to(server.clone(), MIDDLE).await.call(tool()).await;
+        assert_eq!((again["result"]["content"][0]["text"].as_str(), server.effects.get()), (Some(PAID), 1));
+    }
+}
+
 #[tokio::test(start_paused = true)]
 async fn no_link_is_shown_after_a_no_to_its_sibling() {
     for (dialogs, _) in both() {
@@ -287,9 +330,6 @@ async fn no_link_is_shown_after_a_no_to_its_sibling() {
 
 #[tokio::test(start_paused = true)]
 async fn an_instance_that_has_never_seen_a_tool_ask_starts_no_double_of_its_dialog() {
-    use rmcp::model::{CallToolRequestParams, CallToolResponse, CallToolResult};
-    use rmcp::{ErrorData, RoleServer, service::RequestContext};
-
     struct Files;
     impl rmcp::ServerHandler for Files {
         async fn call_tool(

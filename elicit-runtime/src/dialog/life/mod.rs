@@ -223,6 +223,11 @@ impl Serving {
         Delivery { run, line: &self.line, arrival }
     }
 
+    /// Whether this call has been cut in a way that its dialog outlives, so that the outcome is kept for another.
+    fn first_call_is_lost(&self, run: &Run) -> bool {
+        self.line.cancelled.is_cancelled() && self.delivery(run, Arrival::First).is_only_lost()
+    }
+
     /// Drives the handler within this call, until one of the two ends.
     async fn attend(&self, driver: &mut Driver, arrival: Arrival) -> Result<Ending, Pause> {
         if self.line.cancelled.is_cancelled() && arrival == Arrival::First {

@@ -163,10 +163,8 @@ impl Serving {
         if asks || matches!(&ended, Ok(Ending::Returned(output)) if !output.is_error()) {
             self.dialogs.registry().note_whether_it_asks(self.tool, asks);
         }
-        let is_unheard =
-            self.line.cancelled.is_cancelled() && self.delivery(&run, Arrival::First).is_only_lost();
         match ended {
-            Ok(ending) if !is_unheard => {
+            Ok(ending) if !self.first_call_is_lost(&run) => {
                 let output = Returned::Now(run.conclude(ending, halted));
                 run.do_chores().await;
                 Ok(Outcome::Done { output, asked: run.state().asked })

@@ -12,7 +12,7 @@ use super::turns::Turns;
 use super::{Reply, Responses, Serving, refuse};
 use crate::dialog::adapter::Outcome;
 use crate::dialog::delivery::{Arrival, Pause};
-use crate::dialog::run::{Driver, Run};
+use crate::dialog::run::{Driver, Ending, Run};
 use crate::staging::{lock, spawn};
 
 impl Serving {
@@ -33,29 +33,30 @@ impl Serving {
         let halted = handler.halted;
         let mut driver = self.start(self.new_run(None), handler);
         let run = Arc::clone(&driver.run);
-        match self.attend(&mut driver, Arrival::First).await {
+        let (ending, pause) = match self.attend(&mut driver, Arrival::First).await {
+            Ok(ending) if self.first_call_is_lost(&run) => (Some(ending), Pause::Lost),
             Ok(ending) => {
                 let output = Returned::Now(run.conclude(ending, halted));
                 run.do_chores().await;
-                Ok(Outcome::Done { output, asked: run.state().asked })
+                return Ok(Outcome::Done { output, asked: run.state().asked });
             }
-            Err(pause) => {
-                let turns = Turns::new()?;
-                let secret = turns.dialog;
-                let dialog = Arc::new(Suspended {
-                    binding: self.binding,
-                    run: Arc::downgrade(&run),
-                    attendance: Arc::default(),
-                    turns: Mutex::new(turns),
-                    listener: Mutex::default(),
-                });
-                registry.insert(secret, Arc::clone(&dialog));
-                let reply = self.pause(&dialog, &run, pause);
-                let listed = Listed { registry, secret, ended: false };
-                spawn(live(driver, halted, dialog, listed).in_current_span());
-                reply
-            }
-        }
+            Err(pause) => (None, pause),
+        };
+
+        let turns = Turns::new()?;
+        let secret = turns.dialog;
+        let dialog = Arc::new(Suspended {
+            binding: self.binding,
+            run: Arc::downgrade(&run),
+            attendance: Arc::default(),
+            turns: Mutex::new(turns),
+            listener: Mutex::default(),
+        });
+        registry.insert(secret, Arc::clone(&dialog));
+        let reply = self.pause(&dialog, &run, pause);
+        let listed = Listed { registry, secret, ended: false };
+        spawn(live(driver, ending, halted, dialog, listed).in_current_span());
+        reply
     }
 
     /// A retry that is sent twice waits for its twin, and then has the same reply or takes over.
@@ -114,9 +115,18 @@ impl Serving {
     }
 }
 
-/// The handler's own task.
-async fn live(mut driver: Driver, halted: Halted, dialog: Arc<Suspended>, mut listed: Listed) {
-    let ending = driver.finish().await;
+/// The handler's own task. It has an `ending` already if nobody was there to hear that.
+async fn live(
+    mut driver: Driver,
+    ending: Option<Ending>,
+    halted: Halted,
+    dialog: Arc<Suspended>,
+    mut listed: Listed,
+) {
+    let ending = match ending {
+        Some(ending) => ending,
+        None => driver.finish().await,
+    };
     let run = Arc::clone(&driver.run);
     let output = run.conclude(ending, halted);
     drop(driver);
