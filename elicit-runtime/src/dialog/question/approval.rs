@@ -50,10 +50,8 @@ impl Ask {
         digest: impl FnOnce() -> digest::Digest,
         prompt: impl FnOnce() -> Result<Prompt, Halt>,
     ) -> Result<Zeroizing<Vec<u8>>, Halt> {
-        match self.begin(key, EntryKind::Link, || Ok(digest()))?.attempt(|_| prompt()).await? {
-            Answer::Approved { record, sealed } => Ok(self.run.page_answer(&record, sealed)?.0),
-            _ => Err(Halt::Cancelled),
-        }
+        let answer = self.begin(key, EntryKind::Link, || Ok(digest()))?.attempt(|_| prompt()).await?;
+        Ok(self.run.page_answer(answer)?.0)
     }
 
     pub(in crate::dialog) async fn ask_page<T>(
@@ -96,10 +94,7 @@ impl Question<'_> {
         let prompt = |_| {
             self.run.page(staging::Kind::Page, action, Fields::from_json(code.to_text(form, corrections)?)?)
         };
-        match self.attempt(prompt).await? {
-            Answer::Approved { record, sealed } => self.run.page_answer(&record, sealed),
-            _ => Err(Halt::Cancelled),
-        }
+        self.run.page_answer(self.attempt(prompt).await?)
     }
 }
 
@@ -144,8 +139,9 @@ impl Run {
         Ok(Prompt::Page { kind, action: action.to_owned(), fields, rider: None })
     }
 
-    pub(super) fn page_answer(&self, record: &str, sealed: Option<String>) -> Result<PageAnswer, Halt> {
-        Ok(PageAnswer(self.dialogs.open_answer(record, &sealed.ok_or(Halt::Expired)?)?))
+    pub(super) fn page_answer(&self, answer: Answer) -> Result<PageAnswer, Halt> {
+        let Answer::Approved { record, sealed } = answer else { return Err(Halt::Cancelled) };
+        Ok(PageAnswer(self.dialogs.open_answer(&record, &sealed.ok_or(Halt::Expired)?)?))
     }
 }
 

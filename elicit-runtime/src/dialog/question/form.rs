@@ -140,8 +140,8 @@ impl Asking<'_> {
                 Answer::Approved { .. } if self.kind == EntryKind::Confirmation => {
                     return Ok(Accepted::Client(json!({ "confirm": "yes" })));
                 }
-                Answer::Approved { record, sealed } => {
-                    return self.question.run.page_answer(&record, sealed).map(Accepted::Page);
+                answer @ Answer::Approved { .. } => {
+                    return self.question.run.page_answer(answer).map(Accepted::Page);
                 }
                 _ => self.count_attempt(Fault::Missing.into())?,
             }

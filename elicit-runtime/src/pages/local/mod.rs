@@ -11,6 +11,7 @@ mod routes;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use routes::Door;
 use tokio::net::TcpListener;
@@ -19,6 +20,7 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use crate::dialog::Dialogs;
 use crate::dialog::delivery::Browser;
+use crate::staging::spawn;
 
 impl Dialogs {
     /// Gives a server on stdio its pages, headed `name`. They are served on loopback from the first need, and
@@ -48,7 +50,7 @@ impl LocalPages {
         let stop = CancellationToken::new();
         let served =
             axum::serve(listener, router.into_make_service_with_connect_info::<std::net::SocketAddr>());
-        tokio::spawn(served.with_graceful_shutdown(stop.clone().cancelled_owned()).into_future());
+        spawn(served.with_graceful_shutdown(stop.clone().cancelled_owned()).into_future().map(drop));
         Ok((door, stop.drop_guard()))
     }
 }
