@@ -6,7 +6,8 @@ use fluent_langneg::{NegotiationStrategy, accepted_languages, negotiate_language
 use once_cell::sync::Lazy;
 use unic_langid::LanguageIdentifier;
 
-use super::words::{ENGLISH, Words};
+use super::error::CatalogueError;
+use super::words::{ENGLISH, ENGLISH_MESSAGES, Words};
 
 const TRANSLATIONS: [(&str, &str); 5] = [
     ("de", include_str!("../../languages/de.ftl")),
@@ -15,37 +16,6 @@ const TRANSLATIONS: [(&str, &str); 5] = [
     ("ja", include_str!("../../languages/ja.ftl")),
     ("zh", include_str!("../../languages/zh.ftl")),
 ];
-
-/// Why a catalogue could not be changed.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum CatalogueError {
-    /// The text is not a language tag.
-    #[error("{0:?} is not a language tag, such as \"de\" or \"pt-BR\"")]
-    BadTag(String),
-    /// The catalogue lacks this language.
-    #[error("the catalogue has no language {0:?}; add it with `Catalogue::messages`")]
-    UnknownLanguage(String),
-    /// The messages are not valid Fluent.
-    #[error("line {line} of the messages is not valid Fluent: {cause}")]
-    Syntax {
-        /// From 1.
-        line: usize,
-        /// What the parser says.
-        cause: String,
-    },
-    /// Nothing uses a message of this name.
-    #[error("there is no message `{0}`; `Catalogue::ENGLISH` has all the names")]
-    UnknownMessage(String),
-    /// The message uses a variable that the English one lacks, or refers to something that does not exist.
-    #[error("the message `{name}` cannot be shown: {cause}")]
-    BadMessage {
-        /// The message's name.
-        name: String,
-        /// What it refers to.
-        cause: String,
-    },
-}
 
 /// The languages that a server speaks. The default has English, German, Spanish, French, Japanese and Chinese.
 #[derive(Clone)]
@@ -60,7 +30,7 @@ impl Default for Catalogue {
 
 impl Catalogue {
     /// Every message in English, as Fluent text: the starting point of a translation.
-    pub const ENGLISH: &str = include_str!("../../languages/en.ftl");
+    pub const ENGLISH: &str = ENGLISH_MESSAGES;
 
     pub(crate) fn shipped() -> &'static Self {
         static SHIPPED: Lazy<Catalogue> = Lazy::new(|| {

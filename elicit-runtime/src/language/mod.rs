@@ -4,8 +4,10 @@
 
 mod catalogue;
 mod corrections;
+mod error;
 mod limits;
 mod words;
 
-pub use catalogue::{Catalogue, CatalogueError};
+pub use catalogue::Catalogue;
+pub use error::CatalogueError;
 pub(crate) use words::Words;

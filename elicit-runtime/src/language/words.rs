@@ -10,11 +10,13 @@ use fluent_syntax::ast::Entry;
 use once_cell::sync::Lazy;
 use unic_langid::{CharacterDirection, LanguageIdentifier};
 
-use super::catalogue::{Catalogue, CatalogueError};
+use super::error::CatalogueError;
 use crate::form::Form;
 
+pub(super) const ENGLISH_MESSAGES: &str = include_str!("../../languages/en.ftl");
+
 /// What stands in for a message that a language lacks.
-pub(super) static ENGLISH: Lazy<Words> = Lazy::new(|| Words::shipped("en", Catalogue::ENGLISH));
+pub(super) static ENGLISH: Lazy<Words> = Lazy::new(|| Words::shipped("en", ENGLISH_MESSAGES));
 
 /// A language to speak in. Clones are cheap.
 #[derive(Clone)]
