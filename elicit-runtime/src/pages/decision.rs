@@ -8,15 +8,13 @@ use serde::{Deserialize, Serialize};
 
 use super::form::{Reading, Submission};
 use super::notice::Notice;
+use super::view::MAX_REASON;
 use super::visit::{Visit, stored_form};
 use crate::dialog::digest::{Digest, Hasher};
 use crate::dialog::records::own_key;
 use crate::dialog::teams::Terms;
 use crate::dialog::teams::deciding::Act;
 use crate::staging::{self, Content, Kind};
-
-/// The most characters of a reason for denying.
-pub(super) const MAX_REASON: usize = 1000;
 
 /// A click lingers while its work is under way, up to this many pauses. That spares most people a page that waits.
 const PAUSES: u32 = 20;

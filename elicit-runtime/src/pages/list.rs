@@ -8,14 +8,11 @@ use http::request::Parts;
 use super::form::Submission;
 use super::notice::Notice;
 use super::text::{Legend, Text};
-use super::view::{STYLE, Tab};
+use super::view::{LIST, STYLE, Tab};
 use crate::dialog::Dialogs;
 use crate::dialog::teams::allowance::Allowance;
 use crate::dialog::teams::listing::Listed;
 use crate::staging::Principal;
-
-/// The last segment of its address, which no record's id can be.
-pub(super) const LIST: &str = "list";
 
 pub(super) struct List<'a> {
     tab: &'a Tab<'a>,

@@ -10,11 +10,13 @@ mod list;
 mod local;
 mod notice;
 mod repeat;
-mod routes;
 mod settings;
 mod text;
 mod token;
 mod view;
 mod visit;
+
+// The router joins the modules above.
+mod routes;
 
 pub use settings::{Pages, PagesError};

@@ -1,21 +1,36 @@
-//! The handlers. Showing changes nothing; deciding needs the record's principal, our origin and our token.
+//! The router and its handlers. Showing changes nothing; deciding needs the record's principal, our origin and
+//! our token.
 
 use std::sync::Arc;
 
+use axum::Router;
 use axum::extract::{Request, State};
 use axum::response::Response;
+use axum::routing::get;
 use http::header;
 use http::request::Parts;
 
 use super::list::List;
 use super::notice::Notice;
-use super::settings::Site;
+use super::settings::{Pages, PagesError, Site};
 use super::view::Tab;
 use super::visit::Visit;
 
 const MAX_BODY_BYTES: usize = 256 << 10;
 
-pub(super) async fn show(State(site): State<Arc<Site>>, request: Request) -> Response {
+impl Pages {
+    /// The router. Nest it so that the address given to [`Dialogs::pages_at`](crate::Dialogs::pages_at)
+    /// leads to it.
+    pub fn router<S: Clone + Send + Sync + 'static>(self) -> Result<Router<S>, PagesError> {
+        let site = Arc::new(self.into_site()?);
+        Ok(Router::new()
+            .route("/{elicit_record}", get(show).post(decide))
+            .route("/{elicit_record}/", get(drop_slash))
+            .with_state(site))
+    }
+}
+
+async fn show(State(site): State<Arc<Site>>, request: Request) -> Response {
     let request = request.into_parts().0;
     let mut tab = Tab::new(&site, &request);
     if tab.is_list {
@@ -36,7 +51,7 @@ pub(super) async fn show(State(site): State<Arc<Site>>, request: Request) -> Res
     }
 }
 
-pub(super) async fn decide(State(site): State<Arc<Site>>, request: Request) -> Response {
+async fn decide(State(site): State<Arc<Site>>, request: Request) -> Response {
     let (request, body) = request.into_parts();
     let mut tab = Tab::new(&site, &request);
     let decided = async {
@@ -54,7 +69,7 @@ pub(super) async fn decide(State(site): State<Arc<Site>>, request: Request) -> R
     decided.await.unwrap_or_else(|notice| tab.notice(notice))
 }
 
-pub(super) async fn drop_slash(State(site): State<Arc<Site>>, request: Request) -> Response {
+async fn drop_slash(State(site): State<Arc<Site>>, request: Request) -> Response {
     let tab = Tab::new(&site, &request.into_parts().0);
     if tab.record.is_some() || tab.is_list {
         tab.redirect(&format!("../{}", tab.link()))

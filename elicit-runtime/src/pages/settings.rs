@@ -1,14 +1,10 @@
 //! [`Pages`]: what the host supplies.
 
 use std::fmt;
-use std::sync::Arc;
 
-use axum::Router;
-use axum::routing::get;
 use futures_util::future::BoxFuture;
 use http::request::Parts;
 
-use super::routes;
 use crate::dialog::Dialogs;
 use crate::form::rules::Uri;
 use crate::protocol::link::origin;
@@ -111,8 +107,8 @@ impl Pages {
         Self { stylesheet: Some(address.into()), ..self }
     }
 
-    /// The router. Nest it so that the address given to [`Dialogs::pages_at`] leads to it.
-    pub fn router<S: Clone + Send + Sync + 'static>(self) -> Result<Router<S>, PagesError> {
+    /// Checks the addresses, and puts the pages at theirs.
+    pub(super) fn into_site(self) -> Result<Site, PagesError> {
         let base = self.dialogs.pages_url().ok_or(PagesError::NoAddress)?.to_owned();
         let origin = origin(&base).ok_or(PagesError::NoAddress)?;
         for (what, address) in [
@@ -128,11 +124,7 @@ impl Pages {
                 return Err(PagesError::BadAddress(what));
             }
         }
-        let site = Arc::new(Site { pages: self, base, origin });
-        Ok(Router::new()
-            .route("/{elicit_record}", get(routes::show).post(routes::decide))
-            .route("/{elicit_record}/", get(routes::drop_slash))
-            .with_state(site))
+        Ok(Site { pages: self, base, origin })
     }
 }
 

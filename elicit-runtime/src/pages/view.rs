@@ -11,10 +11,8 @@ use jiff::tz::TimeZone;
 use once_cell::sync::Lazy;
 use sha2::{Digest, Sha256};
 
-use super::decision::MAX_REASON;
 use super::details::Detail;
 use super::form::{FormView, Visitor, place};
-use super::list::LIST;
 use super::notice::Notice;
 use super::settings::Site;
 use super::text::{Legend, Text};
@@ -23,6 +21,12 @@ use crate::protocol::link::origin;
 use crate::staging::RecordId;
 
 pub(super) const STYLE: &str = include_str!("../../templates/style.css");
+
+/// The most characters of a reason for denying.
+pub(super) const MAX_REASON: usize = 1000;
+
+/// The last segment of the list's address, which no record's id can be.
+pub(super) const LIST: &str = "list";
 
 /// A browser's request for a link: all that any response to it needs.
 pub(super) struct Tab<'a> {
