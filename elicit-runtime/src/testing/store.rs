@@ -21,17 +21,12 @@ mod lifecycle;
 mod notes;
 mod primitives;
 mod races;
+mod rig;
 
-use std::{
-    error::Error,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
-    time::Duration,
-};
+use std::sync::Arc;
 
-use crate::staging::{Fields, Kind, Limits, Nonce, Principal, RecordId, Staging, Store};
+use crate::staging::Store;
+use rig::Rig;
 
 /// Runs every case of the suite on `store`. Each case has a new namespace and its own clock, so
 /// the store need not be empty. The races are only real on a runtime with several threads.
@@ -90,65 +85,4 @@ pub async fn check_apart(one: impl Store, other: impl Store) {
         matches!(ids, (Ok(one), Ok(other)) if one != other),
         "separate stores need separate ids: {ids:?}"
     );
-}
-
-type TestResult<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
-
-const START_MS: u64 = 1_000_000;
-const TTL_MS: u64 = 600_000;
-const ACTION: &str = "pay";
-const FIELDS: &str = r#"{"eur":7}"#;
-
-/// One case's view of the store.
-struct Rig {
-    store: Arc<dyn Store>,
-    namespace: String,
-    clock: Arc<AtomicU64>,
-    staging: Staging,
-    owner: Principal,
-    stranger: Principal,
-}
-
-impl Rig {
-    fn new(store: Arc<dyn Store>) -> TestResult<Self> {
-        let rig = Self {
-            staging: Staging::new(Arc::clone(&store)),
-            store,
-            namespace: hex::encode(<[u8; 16]>::from(Nonce::random()?)),
-            clock: Arc::new(AtomicU64::new(START_MS)),
-            owner: Principal::new("issuer", "tenant", "owner")?,
-            stranger: Principal::new("issuer", "tenant", "stranger")?,
-        };
-        rig.limited(Limits::default())
-    }
-
-    fn limited(mut self, limits: Limits) -> TestResult<Self> {
-        let clock = Arc::clone(&self.clock);
-        self.staging = Staging::builder(Arc::clone(&self.store))
-            .namespace(&self.namespace)
-            .ttl(Duration::from_millis(TTL_MS))
-            .limits(limits)
-            .clock(move || clock.load(Ordering::SeqCst))
-            .store_timeout(Duration::from_secs(60))
-            .sweep_interval(Duration::MAX)
-            .build()?;
-        Ok(self)
-    }
-
-    fn advance(&self, ms: u64) {
-        self.clock.fetch_add(ms, Ordering::SeqCst);
-    }
-
-    async fn stage(&self, kind: Kind) -> Result<RecordId, crate::staging::Error> {
-        let fields = Fields::from_json(FIELDS)?;
-        let staged = self.staging.stage_as(kind, &self.owner, ACTION, fields);
-        Ok(staged.await?.id)
-    }
-
-    /// What the store holds as the record's answer.
-    async fn stored_answer(&self, id: &RecordId) -> TestResult<Option<String>> {
-        let key = RecordId::key_of(id.as_str())?;
-        let record = self.store.get(self.staging.scope(), key).await?;
-        Ok(record.ok_or("the record is gone")?.answer)
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{ACTION, FIELDS, Rig, TTL_MS, TestResult};
+use super::rig::{ACTION, FIELDS, Rig, TTL_MS, TestResult};
 use crate::staging::{Caller, Error, Fields, Kind, Limits, Nonce, Status};
 
 pub(super) async fn a_full_store_evicts_nothing_and_recovers_when_records_expire(rig: Rig) -> TestResult {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Rig, START_MS, TTL_MS, TestResult};
+use super::rig::{Rig, START_MS, TTL_MS, TestResult};
 use crate::staging::{Caller, DialogId, Error, Fields, Kind, Nonce, Status};
 
 pub(super) async fn content_comes_back_exactly(rig: Rig) -> TestResult {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::races::race;
-use super::{ACTION, FIELDS, Rig, START_MS, TTL_MS, TestResult};
+use super::rig::{ACTION, FIELDS, Rig, START_MS, TTL_MS, TestResult};
 use crate::staging::store::{Digest, Note, StoreError};
 use crate::staging::{Error, Fields, Kind, Limits};
 

@@ -1,6 +1,6 @@
 //! What only a direct call of the store can show.
 
-use super::{Rig, START_MS, TTL_MS, TestResult};
+use super::rig::{Rig, START_MS, TTL_MS, TestResult};
 use crate::staging::{
     Caller, Error, Kind, Nonce, RecordId,
     store::{Digest, StoreError},

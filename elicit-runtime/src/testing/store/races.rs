@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tokio::{sync::Barrier, task::JoinSet};
 
-use super::{Rig, START_MS, TTL_MS, TestResult};
+use super::rig::{Rig, START_MS, TTL_MS, TestResult};
 use crate::staging::{Caller, DialogId, Error, Kind, Nonce, Status};
 
 const RACERS: usize = 100;
