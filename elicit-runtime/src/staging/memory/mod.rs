@@ -3,12 +3,9 @@
 mod nonces;
 mod notes;
 mod records;
+mod shares;
 
-use std::{
-    collections::{BTreeMap, HashMap, hash_map::Entry},
-    fmt,
-    sync::Mutex,
-};
+use std::{collections::BTreeMap, fmt, sync::Mutex};
 
 use super::{
     Caller, Nonce, ids, lock,
@@ -17,6 +14,7 @@ use super::{
 use nonces::Nonces;
 use notes::Notes;
 use records::Records;
+use shares::Shares;
 
 /// Keeps records in this process, and forgets them when it ends.
 pub struct MemoryStore {
@@ -118,27 +116,4 @@ struct Namespace {
     nonces: Nonces,
     notes: Notes,
     shares: Shares,
-}
-
-/// What each principal's records and notes weigh together.
-#[derive(Default)]
-struct Shares(HashMap<Digest, usize>);
-
-impl Shares {
-    fn fits(&self, scope: Scope<'_>, principal: Digest, more: usize) -> bool {
-        self.0.get(&principal).unwrap_or(&0).saturating_add(more) <= scope.limits.bytes_per_principal
-    }
-
-    fn add(&mut self, principal: Digest, weight: usize) {
-        *self.0.entry(principal).or_default() += weight;
-    }
-
-    fn remove(&mut self, principal: Digest, weight: usize) {
-        if let Entry::Occupied(mut share) = self.0.entry(principal) {
-            *share.get_mut() -= weight;
-            if *share.get() == 0 {
-                share.remove();
-            }
-        }
-    }
 }

@@ -1,6 +1,6 @@
 use std::collections::{BTreeSet, HashMap};
 
-use super::Shares;
+use super::shares::Shares;
 use crate::staging::store::{Digest, Note, Scope, StoreError};
 
 #[derive(Default)]

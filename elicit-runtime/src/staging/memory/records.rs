@@ -1,6 +1,6 @@
 use std::collections::{BTreeSet, HashMap};
 
-use super::Shares;
+use super::shares::Shares;
 use crate::staging::store::{Answer, Change, Digest, Record, Scope, State, StoreError};
 
 /// Records, with the indexes that spare every operation a scan.
