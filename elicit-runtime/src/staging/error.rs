@@ -1,6 +1,7 @@
 //! Every way in which staging refuses. No refusal holds an id, a principal or a field's value.
 
-use super::store::{Fault, StoreError};
+/// The cause of a store's failure.
+pub type Fault = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why an operation on a record or a nonce was refused.
 ///
@@ -65,18 +66,6 @@ pub enum Error {
     /// The operating system gave no random bytes.
     #[error("no source of randomness")]
     Random(#[source] Fault),
-}
-
-impl From<StoreError> for Error {
-    fn from(error: StoreError) -> Self {
-        match error {
-            StoreError::Full => Self::Full,
-            StoreError::Quota => Self::Quota,
-            StoreError::Fault(source) => Self::Unavailable(source),
-            // Random keys do not collide, so the store is at fault.
-            StoreError::Duplicate => Self::Unavailable(error.into()),
-        }
-    }
 }
 
 /// What is wrong with a record's fields.

@@ -2,11 +2,14 @@
 
 mod background;
 mod builder;
+mod digest;
 mod error;
 mod fields;
 mod handle;
 mod ids;
+mod kind;
 mod lifecycle;
+mod limits;
 pub(crate) mod lossless;
 mod memory;
 #[cfg(feature = "dialog")]
@@ -29,14 +32,16 @@ pub(crate) use {
     lifecycle::MAX_ACTION_BYTES,
 };
 
-pub use builder::{Builder, Limits};
+pub use builder::Builder;
 pub use error::{ConfigError, Error, FieldsError};
 pub use fields::Fields;
 pub use handle::Staging;
 pub use ids::{DialogId, Nonce, RecordId};
+pub use kind::Kind;
+pub use limits::{Caller, Limits};
 pub use memory::MemoryStore;
 pub use principal::{Principal, subject_hash};
-pub use record::{Caller, Content, Kind, Redeemed, Staged, Status};
+pub use record::{Content, Redeemed, Staged, Status};
 #[cfg(feature = "postgres")]
 pub use sql::PostgresStore;
 #[cfg(feature = "sqlite")]

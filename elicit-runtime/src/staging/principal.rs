@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Error, store::Digest};
+use super::{Error, digest::Digest};
 
 /// An authenticated person. It keeps only a digest of what it was made from, and a name if it is given one.
 #[derive(Clone, Eq)]

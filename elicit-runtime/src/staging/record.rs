@@ -2,27 +2,7 @@
 
 use std::fmt;
 
-use super::{Fields, RecordId, store::Record};
-
-/// Who staged a record, and so how it can be used. It is fixed at staging.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    /// Staged by the host, whose page consumes it and runs the action.
-    Host,
-    /// Staged by a dialog, which redeems it once it is approved.
-    Approval,
-    /// Staged by a dialog, which redeems it once an answer is submitted.
-    Page,
-}
-
-/// Whose budget a nonce counts against, so that strangers cannot use up the room of known callers.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Caller {
-    /// A caller with a principal.
-    Known,
-    /// A caller without one.
-    Anonymous,
-}
+use super::{Fields, Kind, RecordId, store::Record};
 
 /// A record that has just been staged.
 #[derive(Debug, Clone, PartialEq, Eq)]

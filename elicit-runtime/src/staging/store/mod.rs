@@ -1,22 +1,19 @@
 //! What it takes to write a store. Applications that use a built-in one need nothing from here.
 
-mod digest;
+mod error;
 mod note;
 mod record;
 mod reply;
 
 use std::{sync::Arc, time::Duration};
 
-pub use digest::Digest;
+pub use super::{digest::Digest, error::Fault};
+pub use error::StoreError;
 pub use note::Note;
 pub use record::{Answer, Change, Record, State};
 pub use reply::Reply;
 
 use super::{Caller, Limits, Nonce};
-
-/// What a record or a note weighs besides its text, so that a budget of bytes also limits their number.
-/// The SQL schemas count with the same figure.
-const OVERHEAD: usize = 256;
 
 /// Atomic primitives, on which [`Staging`](super::Staging) builds the lifecycle.
 ///
@@ -139,33 +136,4 @@ pub struct Scope<'a> {
     /// How long the caller waits for the reply. A write that is held up for longer should not be
     /// applied, as far as the store can see to that.
     pub timeout: Duration,
-}
-
-/// The cause of a store's failure.
-pub type Fault = Box<dyn std::error::Error + Send + Sync>;
-
-/// Why a store did not do as it was asked.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum StoreError {
-    /// The key or the nonce is taken, or the note has another version.
-    #[error("duplicate key")]
-    Duplicate,
-    /// The principal has [`Limits::pending_per_principal`] live pending records, or would go over
-    /// [`Limits::bytes_per_principal`].
-    #[error("over quota")]
-    Quota,
-    /// The write would go over one of the other [`Limits`].
-    #[error("over budget")]
-    Full,
-    /// The store is not working.
-    #[error("store fault")]
-    Fault(#[source] Fault),
-}
-
-impl StoreError {
-    /// Wraps a back end's own error.
-    pub fn fault(source: impl Into<Fault>) -> Self {
-        Self::Fault(source.into())
-    }
 }

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use super::{Digest, OVERHEAD};
+use crate::staging::{digest::Digest, limits::OVERHEAD};
 
 /// Encrypted text that dialogs and pages keep under a key, such as a journal or a kept reply.
 #[derive(Clone, PartialEq, Eq)]

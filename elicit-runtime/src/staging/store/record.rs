@@ -1,7 +1,6 @@
 use std::fmt;
 
-use super::{Digest, OVERHEAD};
-use crate::staging::{DialogId, Kind};
+use crate::staging::{DialogId, Kind, digest::Digest, limits::OVERHEAD};
 
 /// Where a record is in its lifecycle. Expiry is not a state: it is read off the clock.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
