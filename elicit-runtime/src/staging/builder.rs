@@ -1,11 +1,27 @@
-//! Settings, and their defaults.
+//! How a [`Staging`] is made: its settings, and their defaults.
 
-use std::{
-    fmt,
-    time::{Duration, SystemTime},
+use std::{fmt, time::Duration};
+
+use super::{
+    ConfigError, Limits, MemoryStore, Staging, Store, clock::system_time, handle::check_ttl, shared::Shared,
 };
 
-use super::{ConfigError, Limits, Staging, Store, shared::Shared};
+impl Staging {
+    /// Staging in a new [`MemoryStore`], with the default settings.
+    pub fn memory() -> Self {
+        Self::new(MemoryStore::new())
+    }
+
+    /// Staging in `store`, with the default settings.
+    pub fn new(store: impl Store) -> Self {
+        Self::builder(store).finish()
+    }
+
+    /// Staging in `store`, with settings of your own.
+    pub fn builder(store: impl Store) -> Builder {
+        Builder::new(store)
+    }
+}
 
 /// Sets up a [`Staging`]. Made by [`Staging::builder`].
 #[must_use]
@@ -15,7 +31,7 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub(super) fn new(store: impl Store) -> Self {
+    fn new(store: impl Store) -> Self {
         Self {
             shared: Shared {
                 store: Box::new(store),
@@ -81,7 +97,7 @@ impl Builder {
         Ok(self.finish())
     }
 
-    pub(super) fn finish(self) -> Staging {
+    fn finish(self) -> Staging {
         Staging::assemble(self.shared, self.ttl)
     }
 }
@@ -90,17 +106,4 @@ impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Builder").finish_non_exhaustive()
     }
-}
-
-pub(super) fn check_ttl(ttl: Duration) -> Result<Duration, ConfigError> {
-    let allowed = Duration::from_secs(1)..=Duration::from_secs(24 * 60 * 60);
-    allowed.contains(&ttl).then_some(ttl).ok_or(ConfigError::InvalidTtl)
-}
-
-pub(crate) fn millis(duration: Duration) -> u64 {
-    u64::try_from(duration.as_millis()).unwrap_or(u64::MAX)
-}
-
-fn system_time() -> u64 {
-    SystemTime::UNIX_EPOCH.elapsed().map_or(0, millis)
 }

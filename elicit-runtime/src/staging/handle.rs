@@ -1,4 +1,4 @@
-//! [`Staging`] itself: what it owns, and how it is made.
+//! [`Staging`] itself, and what it owns.
 
 use std::{
     fmt,
@@ -7,16 +7,16 @@ use std::{
 };
 
 use super::{
-    Builder, ConfigError, Error, MemoryStore, Store,
+    ConfigError, Error,
     background::Background,
-    builder::{check_ttl, millis},
+    clock::millis,
     shared::{Shared, storable},
     store::Digest,
     sweeper,
     waiting::Waiters,
 };
 
-/// Stages records in a [`Store`] and takes them through their lifecycle.
+/// Stages records in a [`Store`](super::Store) and takes them through their lifecycle.
 ///
 /// Clones are cheap and share everything. The sweeper starts with the first operation, on that
 /// operation's Tokio runtime, which needs its timers enabled. It starts again if that runtime ends,
@@ -39,21 +39,6 @@ struct Owner {
 }
 
 impl Staging {
-    /// Staging in a new [`MemoryStore`], with the default settings.
-    pub fn memory() -> Self {
-        Self::new(MemoryStore::new())
-    }
-
-    /// Staging in `store`, with the default settings.
-    pub fn new(store: impl Store) -> Self {
-        Self::builder(store).finish()
-    }
-
-    /// Staging in `store`, with settings of your own.
-    pub fn builder(store: impl Store) -> Builder {
-        Builder::new(store)
-    }
-
     pub(super) fn assemble(shared: Shared, ttl: Duration) -> Self {
         let owner = Arc::new(Owner {
             shared: Arc::new(shared),
@@ -153,4 +138,9 @@ impl fmt::Debug for Staging {
             .field("ttl", &self.ttl)
             .finish_non_exhaustive()
     }
+}
+
+pub(super) fn check_ttl(ttl: Duration) -> Result<Duration, ConfigError> {
+    let allowed = Duration::from_secs(1)..=Duration::from_secs(24 * 60 * 60);
+    allowed.contains(&ttl).then_some(ttl).ok_or(ConfigError::InvalidTtl)
 }

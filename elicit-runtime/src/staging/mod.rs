@@ -2,6 +2,7 @@
 
 mod background;
 mod builder;
+mod clock;
 mod digest;
 mod error;
 mod fields;
@@ -27,7 +28,7 @@ mod waiting;
 #[cfg(feature = "dialog")]
 pub(crate) use {
     background::{Background, spawn},
-    builder::millis,
+    clock::millis,
     ids::random,
     lifecycle::MAX_ACTION_BYTES,
 };

@@ -10,7 +10,7 @@ use super::{
     migrate,
     statements::{Statements, statements},
 };
-use crate::staging::builder::millis;
+use crate::staging::clock::millis;
 use crate::staging::store::{Digest, Reply};
 
 /// Keeps records in PostgreSQL, for a fleet.

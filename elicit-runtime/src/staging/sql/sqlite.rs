@@ -8,7 +8,7 @@ use super::{
     migrate,
     statements::{Statements, statements},
 };
-use crate::staging::builder::millis;
+use crate::staging::clock::millis;
 
 /// Keeps records in a SQLite file, which several processes on one machine may share.
 pub type SqliteStore = SqlStore<Sqlite>;
