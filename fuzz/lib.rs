@@ -128,7 +128,7 @@ where
 /// Suspended or restarted, on a store of their own.
 pub fn dialogs(staging: &Staging, restarted: bool) -> Dialogs {
     let dialogs = Dialogs::local_user().staging(staging.clone());
-    if restarted { dialogs.keys(Keys::new(&[1; 32])) } else { dialogs }
+    if restarted { dialogs.restarted(Keys::new(&[1; 32])) } else { dialogs }
 }
 
 pub const SITE: &str = "https://pages.example";

@@ -31,7 +31,7 @@ fn main() {
         [ours(), replayable("by hand, replayable"), single_use()],
         in_rounds,
     );
-    let fleet = Dialogs::local_user().keys(Keys::new(&[7; 32])).staging(staging(MemoryStore::new()));
+    let fleet = Dialogs::local_user().restarted(Keys::new(&[7; 32])).staging(staging(MemoryStore::new()));
     call(
         races,
         "dialog_restarted",

@@ -42,7 +42,7 @@ async fn waiting(dialogs: &Dialogs, count: usize) -> Client {
 
 fn joining(runtime: &Runtime, restarted: bool, others: usize) -> impl FnMut() -> String {
     let (dialogs, staging) = dialogs();
-    let dialogs = if restarted { dialogs.keys(Keys::new(&[7; 32])) } else { dialogs };
+    let dialogs = if restarted { dialogs.restarted(Keys::new(&[7; 32])) } else { dialogs };
     let mut client = runtime.block_on(waiting(&dialogs, others));
     move || {
         runtime.block_on(async {

@@ -22,7 +22,7 @@ const PEOPLE: u64 = 1_000;
 
 fn ways(dialogs: Dialogs) -> [(&'static str, Dialogs); 2] {
     let dialogs = dialogs.pages_at("https://pages.example").unwrap();
-    [("suspended", dialogs.clone()), ("restarted", dialogs.keys(Keys::new(&[7; 32])))]
+    [("suspended", dialogs.clone()), ("restarted", dialogs.restarted(Keys::new(&[7; 32])))]
 }
 
 /// From just before one instance takes the approval, until another has sent the result of its held call.

@@ -90,6 +90,8 @@ expires-hours = Dieser Link läuft in { $count } { $count ->
 expires-days = Dieser Link läuft in { $count } Tagen ab.
 expires-at = Das ist um { $time } Uhr ({ $place }).
 no-longer-open = Diese Anfrage ist nicht mehr offen.
+unattended = Ihr Assistent wartet nicht mehr.
+unattended-text = Sie können trotzdem antworten. Es wird erst etwas ausgeführt, wenn Sie Ihren Assistenten außerdem bitten fortzufahren.
 
 ## The details of a request
 

@@ -97,6 +97,8 @@ expires-hours = This link expires in { $count } { $count ->
 expires-days = This link expires in { $count } days.
 expires-at = That is at { $time } ({ $place }).
 no-longer-open = This request is no longer open.
+unattended = Your assistant has stopped waiting.
+unattended-text = You can still answer. Nothing runs until you also tell your assistant to continue.
 
 ## The details of a request
 

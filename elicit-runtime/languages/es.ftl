@@ -96,6 +96,8 @@ expires-hours = Este enlace caduca en { $count } { $count ->
 expires-days = Este enlace caduca en { $count } días.
 expires-at = Es decir, a las { $time } ({ $place }).
 no-longer-open = Esta solicitud ya no está abierta.
+unattended = Tu asistente ha dejado de esperar.
+unattended-text = Aún puedes responder. No se ejecutará nada hasta que además le pidas a tu asistente que continúe.
 
 ## The details of a request
 

@@ -96,6 +96,8 @@ expires-hours = Ce lien expire dans { $count } { $count ->
 expires-days = Ce lien expire dans { $count } jours.
 expires-at = Soit à { $time } ({ $place }).
 no-longer-open = Cette demande n’est plus ouverte.
+unattended = Votre assistant n’attend plus.
+unattended-text = Vous pouvez encore répondre. Rien ne sera exécuté tant que vous n’aurez pas aussi demandé à votre assistant de continuer.
 
 ## The details of a request
 

@@ -78,6 +78,8 @@ expires-hours = このリンクはあと{ $count }時間で期限切れになり
 expires-days = このリンクはあと{ $count }日で期限切れになります。
 expires-at = 期限は { $time }（{ $place }）です。
 no-longer-open = このリクエストの受付は終了しました。
+unattended = アシスタントは待機を終了しました。
+unattended-text = 回答はまだ可能です。アシスタントに続行を指示するまで、何も実行されません。
 
 ## The details of a request
 

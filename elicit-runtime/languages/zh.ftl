@@ -78,6 +78,8 @@ expires-hours = 此链接将在 { $count } 小时后过期。
 expires-days = 此链接将在 { $count } 天后过期。
 expires-at = 即 { $time }（{ $place }）。
 no-longer-open = 此请求已结束。
+unattended = 您的助手已停止等待。
+unattended-text = 您仍然可以作答。在您让助手继续之前，不会执行任何操作。
 
 ## The details of a request
 

@@ -22,8 +22,9 @@
 //! | `staging` | single-use approvals | `staging` (default); SQL stores with `sqlite` or `postgres` |
 //! | `language` | the words that a person reads, in their language | `dialog` |
 //! | `seal`, `dialog` | `Ask`, for any SDK | `dialog` |
-//! | `rmcp` | `Ask` in the official SDK. **Start here** | `rmcp` |
+//! | | dialogs that any instance of a fleet can go on with | `fleet`, which `sqlite`, `postgres` and `testing` turn on |
 //! | `guard` | asking before a tool runs, without touching the tool | `rmcp` |
+//! | `rmcp` | `Ask` in the official SDK. **Start here** | `rmcp` |
 //! | `pages` | approval and secret pages, on axum | `pages` |
 //! | | the same for a server on stdio, with no set-up | `local-pages` |
 //! | `testing` | a scripted client, and a suite for your own store | `testing` |
@@ -45,9 +46,15 @@
 #![expect(clippy::inline_always, reason = "each is measured, on the path that reads a form or an answer")]
 
 #[cfg(feature = "dialog")]
+mod approvals;
+#[cfg(feature = "dialog")]
 pub mod dialog;
+#[cfg(feature = "dialog")]
+mod digest;
 #[cfg_attr(not(feature = "pages"), allow(dead_code, reason = "the modules above use the rest"))]
 pub mod form;
+#[cfg(feature = "rmcp")]
+pub mod guard;
 mod index;
 mod json;
 #[cfg(feature = "dialog")]
@@ -64,9 +71,6 @@ pub mod staging;
 #[cfg(feature = "testing")]
 pub mod testing;
 
-#[cfg(feature = "rmcp")]
-#[doc(inline)]
-pub use dialog::guard;
 #[cfg(feature = "dialog")]
 pub use dialog::{Ask, Dialogs, Halt};
 /// Makes a struct a form, or an enum or a newtype a field's type.

@@ -12,7 +12,7 @@ use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
 use serde_json::json;
 use tokio::time::sleep;
 
-use crate::server::{Count, Server, Table, both, consent, fleet, link, local, me};
+use crate::server::{Count, Server, Table, consent, fleet, link, local, me};
 use crate::teams::{Visitor, waiting_link};
 use crate::wire::{NEWEST, Wire, tool};
 
@@ -149,36 +149,34 @@ async fn a_hook_that_fails_hangs_or_panics_lets_nothing_through() {
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_page_whose_approval_went_unrecorded_says_that_nothing_will_run() {
-    for (dialogs, staging) in both() {
-        let trail = Trail::default();
-        trail.fail(true);
-        let mut wire = Wire::to(Server::payment(&trail.of(dialogs.clone())), NEWEST).await;
-        let asked = wire.call(tool()).await;
-        staging.approve(link(&asked), &me()).await.unwrap();
-        wire.call(consent(&asked)).await;
-        assert_eq!(Visitor::new(&dialogs, "me").get(link(&asked)).await.heading().1, "This will not run");
-    }
+    let (dialogs, staging) = local();
+    let trail = Trail::default();
+    trail.fail(true);
+    let mut wire = Wire::to(Server::payment(&trail.of(dialogs.clone())), NEWEST).await;
+    let asked = wire.call(tool()).await;
+    staging.approve(link(&asked), &me()).await.unwrap();
+    wire.call(consent(&asked)).await;
+    assert_eq!(Visitor::new(&dialogs, "me").get(link(&asked)).await.heading().1, "This will not run");
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_decision_has_the_time_of_its_click_and_neither_a_resent_retry_nor_a_timeout_is_one() {
-    for (dialogs, staging) in both() {
-        let trail = Trail::default();
-        let dialogs = trail.of(dialogs);
-        let mut wire = Wire::to(Server::payment(&dialogs), NEWEST).await;
-        let (asked, clicked_ms) = (wire.call(tool()).await, staging.now());
-        Visitor::new(&dialogs, "me").submit(link(&asked), "decision=approve").await;
-        sleep(Duration::from_mins(5)).await;
-        wire.call(consent(&asked)).await;
-        wire.call(consent(&asked)).await;
+    let (dialogs, staging) = local();
+    let trail = Trail::default();
+    let dialogs = trail.of(dialogs);
+    let mut wire = Wire::to(Server::payment(&dialogs), NEWEST).await;
+    let (asked, clicked_ms) = (wire.call(tool()).await, staging.now());
+    Visitor::new(&dialogs, "me").submit(link(&asked), "decision=approve").await;
+    sleep(Duration::from_mins(5)).await;
+    wire.call(consent(&asked)).await;
+    wire.call(consent(&asked)).await;
 
-        let asked = wire.call(tool()).await;
-        sleep(Duration::from_mins(11)).await;
-        wire.call(consent(&asked)).await;
-        assert_eq!(trail.take().iter().map(|decision| decision.at_ms).collect::<Vec<_>>(), [clicked_ms]);
-    }
+    let asked = wire.call(tool()).await;
+    sleep(Duration::from_mins(11)).await;
+    wire.call(consent(&asked)).await;
+    assert_eq!(trail.take().iter().map(|decision| decision.at_ms).collect::<Vec<_>>(), [clicked_ms]);
 }
 
 #[tokio::test(start_paused = true)]

@@ -6,10 +6,10 @@ use elicit_runtime::{Dialogs, Halt};
 use serde_json::json;
 use tokio::time::Instant;
 
-use crate::server::{Server, local, table};
+use crate::server::{Server, local, table, this_way};
 use crate::wire::{MIDDLE, Wire, text, tool, yes};
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_question_that_is_never_answered_times_out_and_is_cancelled() {
     let mut wire = Wire::to(Server::booking(&local().0), MIDDLE).await;
     let (question, asked) = (wire.call(tool()).await, Instant::now());
@@ -25,7 +25,7 @@ async fn a_question_that_is_never_answered_times_out_and_is_cancelled() {
     );
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn progress_keeps_a_call_with_a_token_alive() {
     let mut wire = Wire::to(Server::booking(&local().0), MIDDLE).await;
     let mut question = wire.call(json!({ "name": "tool", "_meta": { "progressToken": "p" } })).await;
@@ -47,7 +47,7 @@ async fn progress_keeps_a_call_with_a_token_alive() {
     assert_eq!(text(&question), "Ada for 2");
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn cancelling_the_call_ends_the_wait_and_a_late_answer_runs_nothing() {
     let server = Server::booking(&local().0);
     let mut wire = Wire::to(server.clone(), MIDDLE).await;
@@ -62,19 +62,19 @@ async fn cancelling_the_call_ends_the_wait_and_a_late_answer_runs_nothing() {
     assert_eq!(server.effects.get(), 0);
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_client_that_fails_the_request_cannot_ask() {
     for (code, start) in
         [(-32601, "This client cannot show"), (-32001, "The client failed to put the question")]
     {
-        let mut wire = Wire::to(Server::booking(&Dialogs::local_user()), MIDDLE).await;
+        let mut wire = Wire::to(Server::booking(&this_way(Dialogs::local_user())), MIDDLE).await;
         let question = wire.call(tool()).await;
         wire.send(json!({ "id": question["id"], "error": { "code": code, "message": "no" } })).await;
         assert!(text(&wire.next().await).starts_with(start));
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_dialog_ends_at_its_deadline_however_lively() {
     let dialogs = local().0.timeout(Duration::from_hours(2)).deadline(Duration::from_mins(30));
     let mut wire = Wire::to(Server::booking(&dialogs), MIDDLE).await;

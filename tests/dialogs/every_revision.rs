@@ -8,7 +8,7 @@ use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
 use rmcp::ErrorData;
 use serde_json::{Value, json};
 
-use crate::server::{Count, Server, Table, both, local, table};
+use crate::server::{Count, Server, Table, local, table, this_way};
 use crate::wire::{MIDDLE, NEWEST, OLDEST, Wire, accept, action, text, tool, yes};
 
 #[tokio::test]
@@ -26,7 +26,7 @@ async fn one_handler_serves_every_revision() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_confirmation_is_a_required_choice_with_no_first_and_no_default() {
     for &revision in Revision::ALL {
         let server = Server::booking(&local().0);
@@ -43,7 +43,7 @@ async fn a_confirmation_is_a_required_choice_with_no_first_and_no_default() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_refusal_ends_the_call_with_a_result_for_the_model() {
     for &revision in Revision::ALL {
         for (refusal, halt) in [("decline", Halt::Declined), ("cancel", Halt::Cancelled)] {
@@ -57,7 +57,7 @@ async fn a_refusal_ends_the_call_with_a_result_for_the_model() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn an_invalid_answer_is_asked_again_with_corrections_and_its_valid_values() {
     for revision in [MIDDLE, NEWEST] {
         let results = [
@@ -77,7 +77,7 @@ async fn an_invalid_answer_is_asked_again_with_corrections_and_its_valid_values(
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_field_that_was_cleared_is_not_filled_in_again() {
     #[derive(Elicit)]
     struct Note {
@@ -95,7 +95,7 @@ async fn a_field_that_was_cleared_is_not_filled_in_again() {
     assert_eq!(json!(defaults.collect::<Vec<_>>()), json!(["Hello", null]));
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_client_that_never_answers_properly_is_stopped_after_three_attempts() {
     for &revision in Revision::ALL {
         for result in [accept(json!({ "guests": 1 })), accept(json!({ "name": ["SUBMITTED"] }))] {
@@ -111,7 +111,7 @@ async fn a_client_that_never_answers_properly_is_stopped_after_three_attempts() 
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn loaded_forms_suggestions_and_live_options_reach_the_client_and_bind_it() {
     #[derive(Elicit)]
     struct Pick {
@@ -138,7 +138,7 @@ async fn loaded_forms_suggestions_and_live_options_reach_the_client_and_bind_it(
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn using_a_key_twice_is_an_error() {
     let server = Server::new(&local().0, async |ask: Ask, _| {
         ask.confirm("same", "One?").await?;
@@ -147,14 +147,14 @@ async fn using_a_key_twice_is_an_error() {
     for &revision in Revision::ALL {
         let dialog = Wire::to(server.clone(), revision).await.script([yes()]).await;
         assert_eq!(dialog.end["error"]["code"], -32603);
-        assert!(text(&dialog.end).contains("one key for two questions"));
+        assert!(text(&dialog.end).contains(r#"one key for two questions or steps: "same""#));
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn nothing_proceeds_because_there_is_no_way_to_ask() {
     for &revision in Revision::ALL {
-        let server = Server::booking(&Dialogs::local_user());
+        let server = Server::booking(&this_way(Dialogs::local_user()));
         for capabilities in [json!({}), json!({ "elicitation": { "url": {} } })] {
             let end = Wire::declaring(server.clone(), revision, capabilities).await.call(tool()).await;
             if revision == NEWEST {
@@ -172,7 +172,7 @@ async fn nothing_proceeds_because_there_is_no_way_to_ask() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn supports_tells_what_this_call_can_ask() {
     let handler = async |ask: Ask, _| {
         let list = Form::new([Field::multi_select("x", ["a"])])?;
@@ -186,9 +186,14 @@ async fn supports_tells_what_this_call_can_ask() {
         (local().0, MIDDLE, &both, "true true false"),
         (local().0, NEWEST, &forms, "true true false"),
         (local().0, NEWEST, &json!({}), "true true false"),
-        (Dialogs::local_user(), NEWEST, &json!({}), "false false true"),
-        (Dialogs::local_user(), NEWEST, &both, "true false false"),
-        (Dialogs::anonymous().pages_at("https://a.example").unwrap(), NEWEST, &both, "true false false"),
+        (this_way(Dialogs::local_user()), NEWEST, &json!({}), "false false true"),
+        (this_way(Dialogs::local_user()), NEWEST, &both, "true false false"),
+        (
+            this_way(Dialogs::anonymous()).pages_at("https://a.example").unwrap(),
+            NEWEST,
+            &both,
+            "true false false",
+        ),
     ];
     for (dialogs, revision, capabilities, expected) in cases {
         assert_eq!(
@@ -230,7 +235,7 @@ async fn a_halt_mixes_with_other_errors_in_both_directions() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_question_from_a_spawned_task_fails_at_once() {
     let server = Server::new(&local().0, async |ask: Ask, _| {
         tokio::spawn(async move { ask.confirm("a", "m").await }).await.unwrap()
@@ -260,7 +265,7 @@ async fn a_question_from_a_spawned_task_fails_at_once() {
     crate::support::eventually(async || tasks() <= before).await;
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_dialog_has_one_id_in_all_of_its_rounds() {
     let seen = std::sync::Arc::new(std::sync::Mutex::new(BTreeSet::new()));
     let ids = seen.clone();
@@ -274,7 +279,7 @@ async fn a_dialog_has_one_id_in_all_of_its_rounds() {
     assert_eq!(seen.lock().unwrap().len(), 3);
 }
 
-#[tokio::test]
+#[both_ways]
 async fn what_only_the_client_can_correct_stops_the_call_and_nobody_is_asked_again() {
     let malformed = "The client sent a malformed answer";
     let cases = [
@@ -286,9 +291,7 @@ async fn what_only_the_client_can_correct_stops_the_call_and_nobody_is_asked_aga
     ];
     for &revision in Revision::ALL {
         for (result, start) in &cases {
-            for server in
-                both().iter().flat_map(|(dialogs, _)| [Server::booking(dialogs), Server::payment(dialogs)])
-            {
+            for server in [Server::booking(&local().0), Server::payment(&local().0)] {
                 let mut wire = Wire::to(server, revision).await;
                 let end = wire.script([result.clone()]).await.end;
                 assert!(text(&end).starts_with(start) && !wire.heard.contains("SUBMITTED"), "{end}");
@@ -297,25 +300,23 @@ async fn what_only_the_client_can_correct_stops_the_call_and_nobody_is_asked_aga
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn the_questions_of_a_join_arrive_in_the_order_asked() {
     for &revision in Revision::ALL {
-        for (dialogs, _) in both() {
-            let server = Server::new(&dialogs, async |ask: Ask, _| {
-                let ask = &ask;
-                let each = (0..40).map(|number: u8| async move {
-                    ask.confirm(&number.to_string(), number.to_string()).await
-                });
-                futures_util::future::try_join_all(each).await.map(|_| "done".to_owned())
-            });
-            let dialog = Wire::to(server, revision).await.dialog(async |_| yes()).await;
-            let messages: Vec<u8> = dialog
-                .questions
-                .iter()
-                .map(|question| question["message"].as_str().unwrap().parse().unwrap())
-                .collect();
-            assert_eq!((messages, text(&dialog.end)), ((0..40).collect(), "done"));
-        }
+        let dialogs = local().0;
+        let server = Server::new(&dialogs, async |ask: Ask, _| {
+            let ask = &ask;
+            let each = (0..40)
+                .map(|number: u8| async move { ask.confirm(&number.to_string(), number.to_string()).await });
+            futures_util::future::try_join_all(each).await.map(|_| "done".to_owned())
+        });
+        let dialog = Wire::to(server, revision).await.dialog(async |_| yes()).await;
+        let messages: Vec<u8> = dialog
+            .questions
+            .iter()
+            .map(|question| question["message"].as_str().unwrap().parse().unwrap())
+            .collect();
+        assert_eq!((messages, text(&dialog.end)), ((0..40).collect(), "done"));
     }
 }
 
@@ -332,5 +333,23 @@ fn no_error_of_serde_json_quotes_a_value() {
     let error = || serde_json::from_str::<u8>(r#""SECRET""#).unwrap_err();
     for halt in [error().into(), Halt::failed(error()), anyhow::Error::from(error()).into()] {
         assert_eq!(halt.to_string(), "the JSON does not have the expected shape (line 1, column 8)");
+    }
+}
+
+#[both_ways]
+async fn a_client_that_accepts_a_confirmation_with_no_content_three_times_is_offered_the_page() {
+    for &revision in Revision::ALL {
+        let (dialogs, staging) = local();
+        let server = Server::new(&dialogs, async |ask: Ask, _| {
+            ask.confirm("sure", "m").await.map(|()| "done".to_owned())
+        });
+        let person = async |question: &Value| {
+            if question["mode"] == "url" {
+                staging.approve(crate::server::record(question), &crate::server::me()).await.unwrap();
+            }
+            action("accept")
+        };
+        let dialog = Wire::to(server, revision).await.dialog(person).await;
+        assert_eq!((text(&dialog.end), dialog.questions.len()), ("done", 4));
     }
 }

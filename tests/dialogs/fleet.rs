@@ -10,10 +10,15 @@ use crate::wire::{NEWEST, Wire, keys, retry, text, tool, yes};
 
 /// `ring` has a digit for each key.
 async fn member(database: &Database, ring: &str) -> (Wire, Child) {
+    started_with(&[&database.url], ring).await
+}
+
+async fn started_with(arguments: &[&str], ring: &str) -> (Wire, Child) {
     let ring: Vec<_> = ring.chars().map(|digit| digit.to_string().repeat(64)).collect();
     let mut command = Command::new(env!("CARGO_BIN_EXE_fleet-member"));
     command
-        .args([&database.url, &ring.join(",")])
+        .args(arguments)
+        .env("ELICIT_KEYS", ring.join(","))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
@@ -67,4 +72,12 @@ async fn a_dialog_goes_on_through_a_new_process_each_round_and_a_key_rotation(da
     let (mut restarted, _child) = member(database, "2").await;
     assert_eq!(text(&restarted.call(call).await), "done", "the result is kept");
     assert!(!database.texts("SELECT body FROM elicit_notes").await.concat().contains("done\""));
+}
+
+on_stores!(one_program_with_two_command_lines_is_two_servers: sqlite, postgres);
+async fn one_program_with_two_command_lines_is_two_servers(database: &Database) {
+    let start = async |folder| started_with(&[&database.url, folder], "1").await;
+    let call = agree(&start("notes").await.0.call(tool()).await);
+    assert!(text(&start("payroll").await.0.call(call.clone()).await).starts_with("Invalid or expired"));
+    assert_eq!(keys(&start("notes").await.0.call(call).await), ["second"]);
 }

@@ -1,4 +1,4 @@
-//! One server of a fleet, on stdio: `fleet-member DATABASE KEYS`. Its effect is a line on standard error.
+//! One server of a fleet, on stdio: `fleet-member DATABASE [ANYTHING]`, with its keys in `ELICIT_KEYS`. Its effect is a line on standard error.
 
 use elicit_runtime::staging::{PostgresStore, SqliteStore, Staging};
 use elicit_runtime::{Ask, Dialogs, Halt};
@@ -23,8 +23,8 @@ impl ServerHandler for Member {}
 
 #[tokio::main]
 async fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let [_, database, keys] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("usage: fleet-member DATABASE KEYS".into());
+    let [_, database, ..] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("usage: fleet-member DATABASE".into());
     };
     let builder = if database.starts_with("sqlite:") {
         Staging::builder(SqliteStore::new(sqlx::SqlitePool::connect(database).await?).await?)
@@ -32,7 +32,7 @@ async fn main() -> Result<(), Box<dyn std::error::Error>> {
         Staging::builder(PostgresStore::new(sqlx::PgPool::connect(database).await?).await?)
     };
     let staging = builder.store_timeout(std::time::Duration::from_mins(1)).build()?;
-    let dialogs = Dialogs::local_user().keys(keys.parse()?).staging(staging);
+    let dialogs = Dialogs::local_user().restarted(std::env::var("ELICIT_KEYS")?.parse()?).staging(staging);
     dialogs.wrap(Member).serve(rmcp::transport::stdio()).await?.waiting().await?;
     Ok(())
 }

@@ -32,14 +32,17 @@ fn first_call() -> Value {
 
 fn dialogs_on(staging: &Staging) -> Dialogs {
     let dialogs = Dialogs::authenticated(|request| Some(by_name(request)?.named("Ada")));
-    dialogs.keys(Keys::new(&[1; 32])).staging(staging.clone()).pages_at(PAGES).unwrap()
+    dialogs.restarted(Keys::new(&[1; 32])).staging(staging.clone()).pages_at(PAGES).unwrap()
 }
 
 /// An instance at the moment when the fixtures were written.
 async fn instance(database: &Database) -> (Staging, Browser, Wire) {
     let staging = database.builder().await.clock(|| 1_800_000_000_000).build().unwrap();
-    let dialogs =
-        Dialogs::local_user().keys(Keys::new(&[1; 32])).staging(staging.clone()).pages_at(PAGES).unwrap();
+    let dialogs = Dialogs::local_user()
+        .restarted(Keys::new(&[1; 32]))
+        .staging(staging.clone())
+        .pages_at(PAGES)
+        .unwrap();
     let server = Server::new(&dialogs, async |ask: Ask, _| {
         let table: Table = ask.form("table", "Who?").await?;
         let paid = ask.approve("pay", "Pay", json!({ "amounts": [2, 1.5] })).await?;
@@ -79,13 +82,16 @@ async fn opens_whole(database: &Database, version: u8, clients: &str) {
     assert_eq!((&*content.action, content.fields.as_json()), ("Pay", FIELDS));
 
     let sent_again = wire.call(held["spent_call"].clone()).await;
-    if version == 1 {
-        assert!(text(&sent_again).contains("already used"));
-    } else {
-        assert_eq!(sent_again["result"], held["kept_reply"]);
-        team_formats::go_on(&dialogs_on(&staging), &held["team"]).await;
-    }
     assert_eq!(browser.submit(id("page"), "decision=approve&field.api_key=two").await.status, 200);
+    if version == 1 {
+        // A client's state has to work across only one upgrade.
+        for reply in [sent_again, wire.call(held["last_call"].clone()).await] {
+            assert!(text(&reply).starts_with("Invalid or expired requestState"));
+        }
+        return assert_shares_add_up(database).await;
+    }
+    assert_eq!(sent_again["result"], held["kept_reply"]);
+    team_formats::go_on(&dialogs_on(&staging), &held["team"]).await;
     for _sent_again in [false, true] {
         assert_eq!(text(&wire.call(held["last_call"].clone()).await), r#"Ada 5 {"amounts":[2,1.5]} one two"#);
     }

@@ -23,7 +23,7 @@ use tokio::time::sleep;
 
 use crate::audit::Trail;
 use crate::probe::Probe;
-use crate::server::{PAGES, Server, both, fleet, local, me, on_tokio_time};
+use crate::server::{PAGES, Server, fleet, local, me, on_tokio_time, this_way};
 use crate::support::person;
 use crate::teams::{Visitor, waiting_link};
 use crate::wire::{NEWEST, Wire, again, keys, text, tool, yes};
@@ -88,7 +88,7 @@ impl ServerHandler for Files {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn the_ready_made_rule_covers_what_mcp_calls_destructive() {
     for (tool, asks) in
         [("write", true), ("delete", true), ("unlisted", true), ("append", false), ("read", false)]
@@ -120,7 +120,7 @@ async fn a_guarded_tool_runs_once_as_shown_or_not_at_all_on_every_client() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn arguments_stay_text_in_a_confirmation() {
     let mut client = Client::new(Files::behind(&local().0, Ruling::Confirm).0, NEWEST).decline(KEY);
     let call =
@@ -132,13 +132,13 @@ async fn arguments_stay_text_in_a_confirmation() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn arguments_too_large_to_show_are_refused_and_never_cut() {
     let of = |bytes: usize| json!({ "text": "a".repeat(bytes) });
     for (dialogs, ruling, bytes) in [
         (local().0, Ruling::Approve, 64 << 10),
         (local().0, Ruling::Confirm, 64 << 10),
-        (Dialogs::local_user(), Ruling::Confirm, 4 << 10),
+        (this_way(Dialogs::local_user()), Ruling::Confirm, 4 << 10),
     ] {
         let (server, files) = Files::behind(&dialogs, ruling);
         let mut client = Client::new(server, NEWEST);
@@ -176,7 +176,7 @@ async fn a_rule_that_fails_hangs_or_panics_lets_nothing_through() {
     assert!(files.ran().is_empty());
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_rule_sees_the_call_and_the_strictest_ruling_holds() {
     let rule = async |call: ToolCall| {
         assert_eq!((call.caller, &call.annotations["destructiveHint"]), (Some(me()), &json!(true)));
@@ -191,11 +191,10 @@ async fn a_rule_sees_the_call_and_the_strictest_ruling_holds() {
     assert_eq!(files.ran(), [r#"delete {"path":"a"}"#]);
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_tools_own_rounds_ask_nothing_more_and_are_no_way_around_the_guard() {
-    for ((dialogs, _), name) in
-        both().into_iter().flat_map(|life| ["own_state", "no_state"].map(|name| (life.clone(), name)))
-    {
+    for name in ["own_state", "no_state"] {
+        let dialogs = local().0;
         let (server, files) = Files::behind(&dialogs, Ruling::Confirm);
         let (mut wire, call) = (Wire::to(server, NEWEST).await, json!({ "name": name }));
         for state in ["second", "elicit-pass.0.", "elicit-pass.0.00"] {
@@ -219,17 +218,16 @@ async fn a_tools_own_rounds_ask_nothing_more_and_are_no_way_around_the_guard() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_guard_around_a_wrapped_server_asks_once_though_that_one_has_the_model_call_again() {
-    for (dialogs, staging) in both() {
-        let inner = Server::payment(&dialogs);
-        let server = dialogs.guard(destructive(Ruling::Confirm)).wrap(inner.clone());
-        let mut wire = Wire::declaring(server, NEWEST, json!({ "elicitation": {} })).await;
-        staging.approve(waiting_link(&wire.script([yes()]).await.end), &me()).await.unwrap();
-        wire.script([]).await;
-        assert_eq!(inner.effects.get(), 1);
-        assert_eq!(keys(&wire.call(tool()).await), [KEY]);
-    }
+    let (dialogs, staging) = local();
+    let inner = Server::payment(&dialogs);
+    let server = dialogs.guard(destructive(Ruling::Confirm)).wrap(inner.clone());
+    let mut wire = Wire::declaring(server, NEWEST, json!({ "elicitation": {} })).await;
+    staging.approve(waiting_link(&wire.script([yes()]).await.end), &me()).await.unwrap();
+    wire.script([]).await;
+    assert_eq!(inner.effects.get(), 1);
+    assert_eq!(keys(&wire.call(tool()).await), [KEY]);
 }
 
 #[tokio::test]
@@ -263,8 +261,9 @@ fn allowing(restarted: bool, trail: &Trail) -> (Dialogs, Wrapped<Files>) {
         Some(Identity::new(person(name), client))
     };
     let staging = on_tokio_time(Staging::builder(MemoryStore::new()));
-    let dialogs = trail.of(Dialogs::authenticated(identify).staging(staging).pages_at(PAGES).unwrap());
-    let dialogs = if restarted { dialogs.keys(Keys::new(&[1; 32])) } else { dialogs };
+    let dialogs =
+        trail.of(this_way(Dialogs::authenticated(identify)).staging(staging).pages_at(PAGES).unwrap());
+    let dialogs = if restarted { dialogs.restarted(Keys::new(&[1; 32])) } else { dialogs };
     let rule = async |call: ToolCall| {
         Ok(if call.arguments.contains_key("all") { Ruling::Approve } else { Ruling::ApproveOrAllow(QUARTER) })
     };
@@ -337,7 +336,7 @@ async fn only_its_own_person_sees_an_allowance_on_the_list_and_ends_it() {
     assert!(client.deny(KEY).call_tool("write", json!({})).await.is_error());
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_page_allows_a_tool_only_where_the_rule_has_offered_that() {
     for (ruling, is_offered) in [(Ruling::ApproveOrAllow(QUARTER), true), (Ruling::Approve, false)] {
         let dialogs = local().0;
@@ -357,4 +356,44 @@ async fn a_page_allows_a_tool_only_where_the_rule_has_offered_that() {
         wire.call(tool()).await;
         assert_eq!(files.ran().len(), if is_offered { 2 } else { 0 });
     }
+}
+
+#[both_ways(start_paused = true)]
+async fn a_guarded_tool_reports_progress_to_the_call_that_is_open_and_may_start_at_zero() {
+    struct Reporting;
+    impl ServerHandler for Reporting {
+        async fn call_tool(
+            &self,
+            _: CallToolRequestParams,
+            context: RequestContext<RoleServer>,
+        ) -> Result<CallToolResponse, ErrorData> {
+            for done in [0.0, 1.0] {
+                let token = context.meta.get_progress_token().unwrap();
+                context
+                    .peer
+                    .notify_progress(rmcp::model::ProgressNotificationParam::new(token, done))
+                    .await
+                    .unwrap();
+                sleep(Duration::from_secs(7)).await;
+            }
+            Ok(CallToolResult::success(Vec::new()).into())
+        }
+    }
+    let (dialogs, staging) = local();
+    let mut wire =
+        Wire::declaring(dialogs.guard(destructive(Ruling::Approve)).wrap(Reporting), NEWEST, json!({})).await;
+    let call = |token: &str| json!({ "name": "tool", "_meta": { "progressToken": token } });
+    let told = wire.call(call("first")).await;
+    wire.start("tools/call", call("second")).await;
+    sleep(Duration::from_secs(8)).await;
+    staging.approve(waiting_link(&told), &me()).await.unwrap();
+    let mut values = Vec::new();
+    while let Some(params) = wire.next().await.get("params") {
+        assert_eq!(params["progressToken"], "second");
+        values.push(params["progress"].as_f64().unwrap());
+    }
+    assert!(
+        values.len() == 5 && values.ends_with(&[0.0, 1.0]) && values.is_sorted_by(|a, b| a < b),
+        "{values:?}"
+    );
 }

@@ -1,6 +1,6 @@
 //! Tools, prompts and resources as rmcp's macros make them, beside handlers that know nothing of us.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::cell::Cell;
 
 use elicit_runtime::protocol::Revision;
 use elicit_runtime::staging::Principal;
@@ -18,12 +18,14 @@ use rmcp::{
 };
 use serde_json::json;
 
-use crate::server::{Table, table};
+use crate::server::{Table, table, this_way};
 use crate::wire::{NEWEST, Wire, action, again, text};
 
 pub(crate) struct Shop;
 
-static WAS_CANCELLED: AtomicBool = AtomicBool::new(false);
+thread_local! {
+    static WAS_CANCELLED: Cell<bool> = const { Cell::new(false) };
+}
 
 async fn name(ask: &Ask) -> Result<String, Halt> {
     Ok(ask.form::<Table>("table", "Who?").await?.name)
@@ -44,7 +46,7 @@ impl Shop {
     #[tool]
     async fn until_cancelled(context: RequestContext<RoleServer>) {
         context.ct.cancelled().await;
-        WAS_CANCELLED.store(true, Ordering::SeqCst);
+        WAS_CANCELLED.set(true);
     }
 
     #[tool]
@@ -84,10 +86,10 @@ impl ServerHandler for Shop {
 }
 
 async fn shop(revision: Revision) -> Wire {
-    Wire::to(Dialogs::local_user().wrap(Shop), revision).await
+    Wire::to(this_way(Dialogs::local_user()).wrap(Shop), revision).await
 }
 
-#[tokio::test]
+#[both_ways]
 async fn prompts_and_resources_ask_as_tools_do() {
     let calls = [
         ("prompts/get", json!({ "name": "greet" }), "/result/messages/0/content/text"),
@@ -109,7 +111,7 @@ async fn prompts_and_resources_ask_as_tools_do() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_resource_that_used_answers_is_not_cacheable() {
     for (uri, expected) in
         [("shop://guest", json!([0, "private"])), ("shop://menu", json!([60_000, "public"]))]
@@ -123,7 +125,7 @@ async fn a_resource_that_used_answers_is_not_cacheable() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_state_is_bound_to_its_method() {
     let (mut wire, params) = (shop(NEWEST).await, json!({ "name": "greet" }));
     let first = wire.call(params.clone()).await;
@@ -131,9 +133,9 @@ async fn a_state_is_bound_to_its_method() {
     assert!(text(&wire.next().await).starts_with("Invalid or expired requestState"));
 }
 
-#[tokio::test]
+#[both_ways]
 async fn other_handlers_keep_their_states_and_need_no_caller() {
-    let dialogs = Dialogs::authenticated(|_| None::<Principal>);
+    let dialogs = this_way(Dialogs::authenticated(|_| None::<Principal>));
     let (mut wire, params) = (Wire::to(dialogs.wrap(Shop), NEWEST).await, json!({ "name": "by_hand" }));
     let first = wire.call(params.clone()).await;
     assert_eq!(text(&wire.call(again(params, &first, json!({}))).await), "theirs");
@@ -143,7 +145,7 @@ async fn other_handlers_keep_their_states_and_need_no_caller() {
     );
 }
 
-#[tokio::test]
+#[both_ways]
 async fn ask_on_an_unwrapped_server_fails_with_the_line_to_write() {
     let end = Wire::to(Shop, NEWEST).await.call(json!({ "name": "greet" })).await;
     assert!(text(&end).contains("`Dialogs::local_user().wrap(server)`"));
@@ -152,7 +154,7 @@ async fn ask_on_an_unwrapped_server_fails_with_the_line_to_write() {
 #[tokio::test]
 async fn a_server_that_was_wrapped_twice_still_asks_once() {
     for way in Way::all() {
-        let twice = Dialogs::anonymous().wrap(Dialogs::local_user().wrap(Shop));
+        let twice = this_way(Dialogs::anonymous()).wrap(this_way(Dialogs::local_user()).wrap(Shop));
         let ada = || json!({ "name": "Ada" });
         let mut client = Client::new(twice, way).accept("table", ada()).accept("table", ada());
         assert_eq!(client.call_tool("greet", json!({})).await.text(), "Ada");
@@ -160,9 +162,10 @@ async fn a_server_that_was_wrapped_twice_still_asks_once() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn where_wrappers_nest_the_rule_of_each_about_callers_holds() {
-    let (open, closed) = (Dialogs::anonymous(), Dialogs::authenticated(|_| None::<Principal>));
+    let (open, closed) =
+        (this_way(Dialogs::anonymous()), this_way(Dialogs::authenticated(|_| None::<Principal>)));
     for (outer, inner) in [(&open, &closed), (&closed, &open)] {
         let mut client = Client::new(outer.wrap(inner.wrap(Shop)), NEWEST).http(axum::http::Request::new(()));
         assert_eq!(
@@ -172,7 +175,7 @@ async fn where_wrappers_nest_the_rule_of_each_about_callers_holds() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn the_wrapper_forwards_what_cannot_ask() {
     let listed = async |mut wire: Wire| {
         wire.start("tools/list", json!({})).await;
@@ -185,7 +188,7 @@ async fn the_wrapper_forwards_what_cannot_ask() {
     assert_eq!((&wrapped, &bare[1]["result"]["prompts"][0]["name"]), (&bare, &json!("greet")));
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_handlers_token_fires_when_its_call_is_cancelled_and_not_when_a_round_ends() {
     let mut wire = shop(NEWEST).await;
     let params = json!({ "name": "is_cancelled" });
@@ -194,7 +197,7 @@ async fn a_handlers_token_fires_when_its_call_is_cancelled_and_not_when_a_round_
 
     wire.start("tools/call", json!({ "name": "until_cancelled" })).await;
     tokio::time::sleep(std::time::Duration::from_secs(1)).await;
-    assert!(!WAS_CANCELLED.load(Ordering::SeqCst));
+    assert!(!WAS_CANCELLED.get());
     wire.cancel_call().await;
-    crate::support::eventually(async || WAS_CANCELLED.load(Ordering::SeqCst)).await;
+    crate::support::eventually(async || WAS_CANCELLED.get()).await;
 }

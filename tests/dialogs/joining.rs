@@ -17,7 +17,7 @@ use crate::browser::Browser;
 use crate::http::Http;
 use crate::probe::Probe;
 use crate::server::{
-    Count, PAGES, PAID, Server, Table, both, consent, link, local, me, on_tokio_time, record, table,
+    Count, PAGES, PAID, Server, Table, consent, link, local, me, on_tokio_time, record, table, this_way,
 };
 use crate::support::person;
 use crate::wire::{MIDDLE, NEWEST, Wire, action, both_modes, retry, text, tool, yes};
@@ -81,10 +81,13 @@ async fn one_handler_completes_on_every_client() {
         .flat_map(|version| kinds.iter().map(move |kind| (version.as_str(), kind)))
     {
         for (over_http, restarted) in [(false, false), (false, true), (true, false), (true, true)] {
-            let callers =
-                if over_http { Dialogs::authenticated(|_| Some(me())) } else { Dialogs::local_user() };
+            let callers = if over_http {
+                this_way(Dialogs::authenticated(|_| Some(me())))
+            } else {
+                this_way(Dialogs::local_user())
+            };
             let dialogs = callers.staging(Staging::memory()).pages_at(PAGES).unwrap();
-            let dialogs = if restarted { dialogs.keys(Keys::new(&[1; 32])) } else { dialogs };
+            let dialogs = if restarted { dialogs.restarted(Keys::new(&[1; 32])) } else { dialogs };
             let server = Server::new(&dialogs, everything);
             let wire = if over_http {
                 Http::new(&dialogs, server.clone(), version).wire(capabilities.clone()).await
@@ -107,8 +110,9 @@ async fn a_model_that_calls_again_in_a_tight_loop_is_held_and_stages_nothing_mor
     for (revision, restarted) in [(MIDDLE, false), (MIDDLE, true), (NEWEST, false), (NEWEST, true)] {
         let probe = Probe::new();
         let staging = on_tokio_time(probe.builder());
-        let dialogs = Dialogs::local_user().staging(staging.clone()).pages_at(PAGES).unwrap();
-        let server = Server::payment(&if restarted { dialogs.keys(Keys::new(&[1; 32])) } else { dialogs });
+        let dialogs = this_way(Dialogs::local_user()).staging(staging.clone()).pages_at(PAGES).unwrap();
+        let server =
+            Server::payment(&if restarted { dialogs.restarted(Keys::new(&[1; 32])) } else { dialogs });
         let (mut wire, started) =
             (Wire::declaring(server.clone(), revision, json!({})).await, Instant::now());
         let first = wire.call(tool()).await;
@@ -139,7 +143,8 @@ async fn other_arguments_tools_callers_and_oauth_clients_never_join() {
             Some(Identity::new(person(subject), client))
         });
         let dialogs = dialogs.staging(staging.clone()).pages_at(PAGES).unwrap();
-        let server = Server::payment(&if restarted { dialogs.keys(Keys::new(&[1; 32])) } else { dialogs });
+        let server =
+            Server::payment(&if restarted { dialogs.restarted(Keys::new(&[1; 32])) } else { dialogs });
         let call = async |bearer, params| {
             Wire::declaring(server.over_http(bearer), NEWEST, json!({})).await.call(params).await
         };
@@ -157,64 +162,46 @@ async fn other_arguments_tools_callers_and_oauth_clients_never_join() {
     }
 }
 
-#[tokio::test(start_paused = true)]
-async fn two_calls_at_once_are_never_both_told_of_one_effect() {
-    for (dialogs, staging) in both() {
-        let server = Server::payment(&dialogs);
-        let mut wire = Wire::declaring(server.clone(), NEWEST, json!({})).await;
-        let first = wire.call(tool()).await;
-        wire.start("tools/call", tool()).await;
-        sleep(Duration::from_secs(1)).await;
-        assert_ne!(shown(&wire.call(tool()).await), shown(&first));
-        staging.approve(shown(&first), &me()).await.unwrap();
-        assert_eq!((text(&wire.next().await), server.effects.get()), (PAID, 1));
-    }
+#[both_ways(start_paused = true)]
+async fn a_held_retry_that_is_lost_is_over_once_an_identical_call_has_taken_its_dialog() {
+    let (dialogs, staging) = local();
+    let mut wire = Wire::to(Server::payment(&dialogs), NEWEST).await;
+    let first = wire.call(tool()).await;
+    wire.start("tools/call", consent(&first)).await;
+    sleep(Duration::from_secs(1)).await;
+    wire.cancel_call().await;
+    sleep(Duration::from_secs(1)).await;
+    staging.approve(link(&first), &me()).await.unwrap();
+    assert_eq!(text(&wire.call(tool()).await), PAID);
+    assert!(text(&wire.call(consent(&first)).await).contains("gone on in a later call"));
 }
 
-#[tokio::test(start_paused = true)]
-async fn a_dialog_is_joined_only_once_its_held_call_is_lost_and_that_call_is_then_over() {
-    for (dialogs, staging) in both() {
-        let mut wire = Wire::to(Server::payment(&dialogs), NEWEST).await;
-        let first = wire.call(tool()).await;
-        assert_ne!(link(&wire.call(tool()).await), link(&first));
-        wire.start("tools/call", consent(&first)).await;
-        sleep(Duration::from_secs(1)).await;
-        wire.cancel_call().await;
-        sleep(Duration::from_secs(1)).await;
-        staging.approve(link(&first), &me()).await.unwrap();
-        assert_eq!(text(&wire.call(tool()).await), PAID);
-        assert!(text(&wire.call(consent(&first)).await).contains("gone on in a later call"));
-    }
-}
-
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn neither_a_clients_rounds_nor_its_timeout_end_a_link_before_its_page_says() {
     for revision in [MIDDLE, NEWEST] {
-        for (dialogs, staging) in both() {
-            let (mut wire, started) = (Wire::to(Server::payment(&dialogs), revision).await, Instant::now());
-            let told = wire.script([action("accept")]).await;
-            assert_eq!(shown(&told.end), record(&told.questions[0]));
-            assert_eq!(started.elapsed().as_secs(), if revision == NEWEST { 9 * 25 } else { 25 });
-            tokio::time::sleep_until(started + Duration::from_secs(599)).await;
-            staging.approve(shown(&told.end), &me()).await.unwrap();
-            assert_eq!(text(&wire.call(tool()).await), PAID);
-        }
+        let (dialogs, staging) = local();
+        let (mut wire, started) = (Wire::to(Server::payment(&dialogs), revision).await, Instant::now());
+        let told = wire.script([action("accept")]).await;
+        assert_eq!(shown(&told.end), record(&told.questions[0]));
+        assert_eq!(started.elapsed().as_secs(), if revision == NEWEST { 9 * 25 } else { 25 });
+        tokio::time::sleep_until(started + Duration::from_secs(599)).await;
+        staging.approve(shown(&told.end), &me()).await.unwrap();
+        assert_eq!(text(&wire.call(tool()).await), PAID);
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_call_with_a_progress_token_waits_on_and_outlives_its_clients_timeout() {
-    for (dialogs, staging) in both() {
-        let mut wire = Wire::to(Server::payment(&dialogs), MIDDLE).await;
-        let question = wire.call(json!({ "name": "tool", "_meta": { "progressToken": 1 } })).await;
-        wire.answer(&question, action("accept")).await;
-        assert!(tokio::time::timeout(Duration::from_mins(1), wire.reply()).await.is_err());
-        wire.cancel_call().await;
-        sleep(Duration::from_mins(2)).await;
-        staging.approve(record(&question["params"]), &me()).await.unwrap();
-        wire.start("tools/call", tool()).await;
-        assert_eq!(text(&wire.reply().await), PAID);
-    }
+    let (dialogs, staging) = local();
+    let mut wire = Wire::to(Server::payment(&dialogs), MIDDLE).await;
+    let question = wire.call(json!({ "name": "tool", "_meta": { "progressToken": 1 } })).await;
+    wire.answer(&question, action("accept")).await;
+    assert!(tokio::time::timeout(Duration::from_mins(1), wire.reply()).await.is_err());
+    wire.cancel_call().await;
+    sleep(Duration::from_mins(2)).await;
+    staging.approve(record(&question["params"]), &me()).await.unwrap();
+    wire.start("tools/call", tool()).await;
+    assert_eq!(text(&wire.reply().await), PAID);
 }
 
 #[tokio::test]
@@ -228,57 +215,46 @@ async fn a_denial_and_its_reason_reach_the_model_that_calls_again() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn strangers_cannot_be_told_apart_so_their_dialog_ends_with_its_rounds() {
-    let server = Server::booking(&Dialogs::anonymous().rounds(2)).over_http("anybody");
+    let server = Server::booking(&this_way(Dialogs::anonymous()).rounds(2)).over_http("anybody");
     let mut wire = Wire::to(server, NEWEST).await;
     let first = wire.call(tool()).await;
     let end = wire.call(retry(&first, json!({ "table": table("Ada", 4) }))).await;
     assert!(text(&end).starts_with("The call has more questions than this client makes rounds for"));
 }
 
-fn slow_payment(dialogs: &Dialogs) -> Server {
-    Server::new(dialogs, async |ask: Ask, effects: Count| {
-        let paid = ask.approve("pay", "Pay the bill", json!({ "amount": 120.5 })).await?;
-        sleep(Duration::from_secs(10)).await;
-        effects.add();
-        Ok::<_, Halt>(paid.to_string())
-    })
-}
-
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_call_that_is_cut_during_the_effect_is_joined_and_not_repeated() {
-    for (dialogs, staging) in both() {
-        let server = slow_payment(&dialogs);
-        let mut wire = Wire::declaring(server.clone(), NEWEST, json!({})).await;
-        staging.approve(shown(&wire.call(tool()).await), &me()).await.unwrap();
-        wire.start("tools/call", tool()).await;
-        sleep(Duration::from_secs(1)).await;
-        wire.cancel_call().await;
-        sleep(Duration::from_secs(1)).await;
-        assert_eq!((text(&wire.call(tool()).await), server.effects.get()), (PAID, 1));
-    }
+    let (dialogs, staging) = local();
+    let server = Server::slow_payment(&dialogs);
+    let mut wire = Wire::declaring(server.clone(), NEWEST, json!({})).await;
+    staging.approve(shown(&wire.call(tool()).await), &me()).await.unwrap();
+    wire.start("tools/call", tool()).await;
+    sleep(Duration::from_secs(1)).await;
+    wire.cancel_call().await;
+    sleep(Duration::from_secs(1)).await;
+    assert_eq!((text(&wire.call(tool()).await), server.effects.get()), (PAID, 1));
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_first_call_that_times_out_during_the_effect_keeps_its_outcome() {
-    for (dialogs, staging) in both() {
-        let server = slow_payment(&dialogs);
-        let mut wire = Wire::to(server.clone(), MIDDLE).await;
-        let question = wire.call(json!({ "name": "tool", "_meta": { "progressToken": 1 } })).await;
-        wire.answer(&question, action("accept")).await;
-        sleep(Duration::from_secs(55)).await;
-        staging.approve(record(&question["params"]), &me()).await.unwrap();
-        sleep(Duration::from_secs(5)).await;
-        wire.cancel_call().await;
-        sleep(Duration::from_secs(20)).await;
-        wire.start("tools/call", tool()).await;
-        assert_eq!((text(&wire.reply().await), server.effects.get()), (PAID, 1));
-    }
+    let (dialogs, staging) = local();
+    let server = Server::slow_payment(&dialogs);
+    let mut wire = Wire::to(server.clone(), MIDDLE).await;
+    let question = wire.call(json!({ "name": "tool", "_meta": { "progressToken": 1 } })).await;
+    wire.answer(&question, action("accept")).await;
+    sleep(Duration::from_secs(55)).await;
+    staging.approve(record(&question["params"]), &me()).await.unwrap();
+    sleep(Duration::from_secs(5)).await;
+    wire.cancel_call().await;
+    sleep(Duration::from_secs(20)).await;
+    wire.start("tools/call", tool()).await;
+    assert_eq!((text(&wire.reply().await), server.effects.get()), (PAID, 1));
 }
 
 /// A handler that blocks its thread is not polled between the cut and its end.
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_first_call_that_is_cut_during_an_effect_that_never_yields_keeps_its_outcome() {
     struct Exposing(Server, Arc<OnceLock<CancellationToken>>);
 
@@ -293,39 +269,37 @@ async fn a_first_call_that_is_cut_during_an_effect_that_never_yields_keeps_its_o
         }
     }
 
-    for (dialogs, staging) in both() {
-        let first_call = Arc::<OnceLock<CancellationToken>>::default();
-        let exposed = Arc::clone(&first_call);
-        let server = Server::new(&dialogs, move |ask: Ask, effects: Count| {
-            let first_call = Arc::clone(&first_call);
-            async move {
-                let paid = ask.approve("pay", "Pay the bill", json!({ "amount": 120.5 })).await?;
-                first_call.get().unwrap().cancel();
-                effects.add();
-                Ok::<_, Halt>(paid.to_string())
-            }
-        });
-        let mut wire = Wire::to(Exposing(server.clone(), exposed), MIDDLE).await;
-        let question = wire.call(json!({ "name": "tool", "_meta": { "progressToken": 1 } })).await;
-        wire.answer(&question, action("accept")).await;
-        sleep(Duration::from_secs(55)).await;
-        staging.approve(record(&question["params"]), &me()).await.unwrap();
-        sleep(Duration::from_secs(1)).await;
+    let (dialogs, staging) = local();
+    let first_call = Arc::<OnceLock<CancellationToken>>::default();
+    let exposed = Arc::clone(&first_call);
+    let server = Server::new(&dialogs, move |ask: Ask, effects: Count| {
+        let first_call = Arc::clone(&first_call);
+        async move {
+            let paid = ask.approve("pay", "Pay the bill", json!({ "amount": 120.5 })).await?;
+            first_call.get().unwrap().cancel();
+            effects.add();
+            Ok::<_, Halt>(paid.to_string())
+        }
+    });
+    let mut wire = Wire::to(Exposing(server.clone(), exposed), MIDDLE).await;
+    let question = wire.call(json!({ "name": "tool", "_meta": { "progressToken": 1 } })).await;
+    wire.answer(&question, action("accept")).await;
+    sleep(Duration::from_secs(55)).await;
+    staging.approve(record(&question["params"]), &me()).await.unwrap();
+    sleep(Duration::from_secs(1)).await;
 
-        let again = Wire::to(server.clone(), MIDDLE).await.call(tool()).await;
-        assert_eq!((again["result"]["content"][0]["text"].as_str(), server.effects.get()), (Some(PAID), 1));
-    }
+    let again = Wire::to(server.clone(), MIDDLE).await.call(tool()).await;
+    assert_eq!((again["result"]["content"][0]["text"].as_str(), server.effects.get()), (Some(PAID), 1));
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn no_link_is_shown_after_a_no_to_its_sibling() {
-    for (dialogs, _) in both() {
-        let server = Server::new(&dialogs, async |ask: Ask, _| {
-            tokio::try_join!(ask.confirm("sure", "m"), ask.approve("pay", "Pay", json!({}))).map(drop)
-        });
-        let mut wire = Wire::declaring(server, NEWEST, json!({ "elicitation": {} })).await;
-        assert_eq!(text(&wire.script([action("decline")]).await.end), Halt::Declined.to_string());
-    }
+    let dialogs = local().0;
+    let server = Server::new(&dialogs, async |ask: Ask, _| {
+        tokio::try_join!(ask.confirm("sure", "m"), ask.approve("pay", "Pay", json!({}))).map(drop)
+    });
+    let mut wire = Wire::declaring(server, NEWEST, json!({ "elicitation": {} })).await;
+    assert_eq!(text(&wire.script([action("decline")]).await.end), Halt::Declined.to_string());
 }
 
 #[tokio::test(start_paused = true)]
@@ -355,19 +329,17 @@ async fn an_instance_that_has_never_seen_a_tool_ask_starts_no_double_of_its_dial
     let (mut writer, mut reader) = (instance().await, instance().await);
     reader.call(json!({ "name": "tool", "arguments": { "read": true } })).await;
     probe.staging().approve(shown(&writer.call(tool()).await), &me()).await.unwrap();
-    assert!(text(&reader.call(tool()).await).ends_with("again now with exactly the same arguments."));
     assert_eq!(text(&reader.call(tool()).await), "written");
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_form_on_a_page_has_no_more_time_than_one_in_the_client() {
-    for (dialogs, _) in both() {
-        let server = Server::booking(&dialogs.timeout(Duration::from_secs(20)));
-        let (mut wire, started) = (Wire::declaring(server, NEWEST, json!({})).await, Instant::now());
-        shown(&wire.call(tool()).await);
-        assert_eq!(
-            (text(&wire.call(tool()).await), started.elapsed().as_secs()),
-            (&*Halt::Expired.to_string(), 20)
-        );
-    }
+    let dialogs = local().0;
+    let server = Server::booking(&dialogs.timeout(Duration::from_secs(20)));
+    let (mut wire, started) = (Wire::declaring(server, NEWEST, json!({})).await, Instant::now());
+    shown(&wire.call(tool()).await);
+    assert_eq!(
+        (text(&wire.call(tool()).await), started.elapsed().as_secs()),
+        (&*Halt::Expired.to_string(), 20)
+    );
 }

@@ -8,10 +8,12 @@ use elicit_runtime::{Ask, Dialogs};
 use serde_json::{Value, json};
 
 use crate::browser::{Browser, Page};
-use crate::server::{Count, Server, both, link, local, table};
+use crate::server::{Count, Server, link, local, table};
 use crate::wire::{NEWEST, Wire, accept, text, tool, yes};
 
 async fn page_for(dialogs: &Dialogs, languages: &str) -> Page {
+    // An identical call would take over an earlier case's dialog, which keeps its language.
+    let dialogs = &dialogs.clone().staging(local().1);
     let mut wire = Wire::to(Server::payment(dialogs), NEWEST).await;
     let request = Request::get("/").header("cookie", "me").header("accept-language", languages);
     Browser::new(dialogs).send(request, link(&wire.call(tool()).await), String::new()).await
@@ -32,7 +34,7 @@ fn no_language_lacks_a_message() {
     assert!(begun.contains(&"deny") && !begun.contains(&"approve"));
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_page_follows_the_browser_unless_the_host_names_the_callers_language() {
     let dialogs = local().0;
     let (french, unknown) = ("fr-CA".to_owned(), "tlh".to_owned());
@@ -53,7 +55,7 @@ async fn a_page_follows_the_browser_unless_the_host_names_the_callers_language()
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_host_adds_and_replaces_messages_which_stay_text() {
     let catalogue = Catalogue::default()
         .phrases("de", [("Pay the bill", "<b>Zahlen"), ("Amount", "Betrag"), ("120.5", "0")])
@@ -85,34 +87,31 @@ fn a_translation_that_cannot_work_is_refused_at_the_start() {
     assert_eq!(Catalogue::default().only(["nl"]).unwrap_err(), CatalogueError::UnknownLanguage("nl".into()));
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_clients_forms_are_in_the_language_of_the_dialogs_first_call() {
     let phrases = [("Who is coming?", "Wer kommt?"), ("Guests", "Gäste")];
-    for (dialogs, _) in both() {
-        let called = AtomicBool::new(false);
-        let dialogs =
-            dialogs.catalogue(Catalogue::default().phrases("de", phrases).unwrap()).language(move |_| {
-                Some(if called.swap(true, Ordering::SeqCst) { "fr" } else { "de" }.to_owned())
-            });
-        let answers = [table("A", 13), table("A", 2), accept(json!({ "confirm": "maybe" })), yes()];
-        let dialog = Wire::to(Server::booking(&dialogs), NEWEST).await.script(answers).await;
-        let [first, again, confirmation, confirmation_again]: [Value; 4] =
-            dialog.questions.try_into().unwrap();
-        assert_eq!(first["requestedSchema"]["properties"]["guests"]["title"], "Gäste");
-        assert_eq!(
-            again["message"],
-            "Wer kommt?\n\nBitte korrigieren Sie Folgendes: „Gäste“ darf höchstens 12 sein."
-        );
-        assert_eq!(
-            confirmation["requestedSchema"]["properties"]["confirm"],
-            json!({ "type": "string", "title": "Fortfahren?", "enum": ["no", "yes"], "enumNames": ["Nein", "Ja"] })
-        );
-        assert_eq!(confirmation_again["message"], "Book it?\n\nBitte wählen Sie Ja oder Nein.");
-        assert_eq!(text(&dialog.end), "A for 2");
-    }
+    let dialogs = local().0;
+    let called = AtomicBool::new(false);
+    let dialogs = dialogs
+        .catalogue(Catalogue::default().phrases("de", phrases).unwrap())
+        .language(move |_| Some(if called.swap(true, Ordering::SeqCst) { "fr" } else { "de" }.to_owned()));
+    let answers = [table("A", 13), table("A", 2), accept(json!({ "confirm": "maybe" })), yes()];
+    let dialog = Wire::to(Server::booking(&dialogs), NEWEST).await.script(answers).await;
+    let [first, again, confirmation, confirmation_again]: [Value; 4] = dialog.questions.try_into().unwrap();
+    assert_eq!(first["requestedSchema"]["properties"]["guests"]["title"], "Gäste");
+    assert_eq!(
+        again["message"],
+        "Wer kommt?\n\nBitte korrigieren Sie Folgendes: „Gäste“ darf höchstens 12 sein."
+    );
+    assert_eq!(
+        confirmation["requestedSchema"]["properties"]["confirm"],
+        json!({ "type": "string", "title": "Fortfahren?", "enum": ["no", "yes"], "enumNames": ["Nein", "Ja"] })
+    );
+    assert_eq!(confirmation_again["message"], "Book it?\n\nBitte wählen Sie Ja oder Nein.");
+    assert_eq!(text(&dialog.end), "A for 2");
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_correction_in_a_right_to_left_language_has_no_marks_spelled_out() {
     let messages = "please-correct = נא לתקן: { $problems }.\ntoo-large = { $field } לכל היותר { $limit }";
     let catalogue = Catalogue::default().messages("he", messages).unwrap().only(["he"]).unwrap();
@@ -121,7 +120,7 @@ async fn a_correction_in_a_right_to_left_language_has_no_marks_spelled_out() {
     assert_eq!(dialog.questions[1]["message"], "Who is coming?\n\nנא לתקן: Guests לכל היותר 12.");
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_handler_can_ask_for_the_language_and_the_model_still_reads_english() {
     let dialogs = local().0.language(|_| Some("ja-JP".to_owned()));
     let server = Server::new(&dialogs, async |ask: Ask, _: Count| ask.language());

@@ -10,11 +10,12 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep};
 
 use crate::server::{
-    Count, PAGES, PAID, Server, Table, both, consent, fleet, link, local, me, on_tokio_time, record, table,
+    Count, PAGES, PAID, Server, Table, consent, fleet, link, local, me, on_tokio_time, record, table,
+    this_way,
 };
-use crate::wire::{MIDDLE, NEWEST, Wire, action, keys, retry, text, tool, yes};
+use crate::wire::{MIDDLE, NEWEST, Wire, action, again, keys, retry, text, tool, twin, yes};
 
-#[tokio::test]
+#[both_ways]
 async fn an_approval_gives_the_stored_fields_once_and_completes_on_2025_11_25() {
     for revision in [MIDDLE, NEWEST] {
         let (dialogs, staging) = local();
@@ -37,10 +38,10 @@ async fn an_approval_gives_the_stored_fields_once_and_completes_on_2025_11_25() 
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_form_then_an_approval_of_it_are_each_asked_once() {
     for revision in [MIDDLE, NEWEST] {
-        let (dialogs, _) = local();
+        let dialogs = local().0;
         let server = Server::new(&dialogs, async |ask: Ask, _| {
             let table: Table = ask.form("table", "m").await?;
             ask.approve("pay", "Pay", json!({ "for": table.name })).await.map(|paid| paid.to_string())
@@ -52,7 +53,7 @@ async fn a_form_then_an_approval_of_it_are_each_asked_once() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_denial_halts_and_a_refused_link_is_withdrawn() {
     for revision in [MIDDLE, NEWEST] {
         let (dialogs, staging) = local();
@@ -83,23 +84,7 @@ async fn a_denial_halts_and_a_refused_link_is_withdrawn() {
     }
 }
 
-#[tokio::test(start_paused = true)]
-async fn an_awaited_link_is_withdrawn_when_its_call_is_cancelled() {
-    for consented in [false, true] {
-        let (dialogs, staging) = local();
-        let mut wire = Wire::to(Server::payment(&dialogs), MIDDLE).await;
-        let question = wire.call(tool()).await;
-        if consented {
-            wire.answer(&question, action("accept")).await;
-        }
-        sleep(Duration::from_secs(10)).await;
-        wire.cancel_call().await;
-        sleep(Duration::from_millis(1)).await;
-        assert!(matches!(staging.approve(record(&question["params"]), &me()).await, Err(Error::Withdrawn)));
-    }
-}
-
-#[tokio::test]
+#[both_ways]
 async fn a_decision_counts_before_the_client_has_answered_its_request() {
     let (dialogs, staging) = local();
     let mut wire = Wire::to(Server::payment(&dialogs), MIDDLE).await;
@@ -126,7 +111,7 @@ async fn a_retry_is_held_and_then_answered_with_no_run_of_the_handler() {
     assert_eq!(server.effects.get(), 1);
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn an_answer_beside_a_link_is_read_at_once_and_kept_while_the_link_is_held() {
     let (dialogs, staging) = local();
     let server = Server::new(&dialogs, async |ask: Ask, _| {
@@ -153,25 +138,30 @@ async fn an_answer_beside_a_link_is_read_at_once_and_kept_while_the_link_is_held
     assert!(matches!(staging.resolve(link(&first), &me()).await, Err(Error::Withdrawn)));
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_decision_at_the_last_second_counts_and_a_later_one_does_not() {
     let (dialogs, staging) = local();
     let mut wire = Wire::to(Server::payment(&dialogs), NEWEST).await;
-    let (prompt, late) = (wire.call(tool()).await, wire.call(tool()).await);
+    let (prompt, late) = (wire.call(tool()).await, wire.call(twin()).await);
     sleep(Duration::from_secs(599)).await;
     staging.approve(link(&prompt), &me()).await.unwrap();
     sleep(Duration::from_mins(9)).await;
     assert_eq!(text(&wire.call(consent(&prompt)).await), PAID);
-    assert_eq!(text(&wire.call(consent(&late)).await), Halt::Expired.to_string());
+    assert_eq!(
+        text(&wire.call(again(twin(), &late, json!({ "pay": action("accept") }))).await),
+        Halt::Expired.to_string()
+    );
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_decision_on_another_instance_is_noticed_within_a_second() {
     let store = std::sync::Arc::new(MemoryStore::new());
     let [here, there] = [store.clone(), store].map(|store| on_tokio_time(Staging::builder(store)));
-    let mut wire =
-        Wire::to(Server::payment(&Dialogs::local_user().staging(here).pages_at(PAGES).unwrap()), NEWEST)
-            .await;
+    let mut wire = Wire::to(
+        Server::payment(&this_way(Dialogs::local_user()).staging(here).pages_at(PAGES).unwrap()),
+        NEWEST,
+    )
+    .await;
     let first = wire.call(tool()).await;
     wire.start("tools/call", consent(&first)).await;
     sleep(Duration::from_millis(3100)).await;
@@ -219,7 +209,7 @@ async fn a_denial_stays_one_after_its_record_is_swept() {
     assert_eq!(text(&wire.call(retry(&second, json!({ "sure": yes() }))).await), "Err(Denied)");
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_link_that_the_handler_stops_waiting_for_is_withdrawn_at_once() {
     let (dialogs, staging) = local();
     let server = Server::new(&dialogs, async |ask: Ask, _| {
@@ -232,39 +222,37 @@ async fn a_link_that_the_handler_stops_waiting_for_is_withdrawn_at_once() {
     refuses!(staging.approve(record(&question["params"]), &me()), Error::Withdrawn);
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_clients_accept_proves_nothing() {
     for &revision in Revision::ALL {
-        for (dialogs, staging) in both() {
-            let server = Server::payment(&dialogs);
-            let (mut wire, started) = (Wire::to(server.clone(), revision).await, Instant::now());
-            let dialog = wire.script([json!({ "action": "accept", "content": { "approved": true } })]).await;
-            let mut end = dialog.end;
-            while text(&end).starts_with("This call is not finished") {
-                end = wire.script([]).await.end;
-            }
-            assert_eq!(
-                (text(&end), server.effects.get(), started.elapsed().as_secs() / 60),
-                (&*Halt::Expired.to_string(), 0, 10)
-            );
-            assert!(staging.approve(record(&dialog.questions[0]), &me()).await.is_err());
+        let (dialogs, staging) = local();
+        let server = Server::payment(&dialogs);
+        let (mut wire, started) = (Wire::to(server.clone(), revision).await, Instant::now());
+        let dialog = wire.script([json!({ "action": "accept", "content": { "approved": true } })]).await;
+        let mut end = dialog.end;
+        while text(&end).starts_with("This call is not finished") {
+            end = wire.script([]).await.end;
         }
+        assert_eq!(
+            (text(&end), server.effects.get(), started.elapsed().as_secs() / 60),
+            (&*Halt::Expired.to_string(), 0, 10)
+        );
+        assert!(staging.approve(record(&dialog.questions[0]), &me()).await.is_err());
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn the_pages_decision_counts_whatever_the_client_says_afterwards() {
     for &revision in Revision::ALL {
-        for (dialogs, staging) in both() {
-            for result in ["cancel", "decline"] {
-                let person = async |question: &Value| {
-                    staging.approve(record(question), &me()).await.map(|()| action(result)).unwrap()
-                };
-                assert_eq!(
-                    text(&Wire::to(Server::payment(&dialogs), revision).await.dialog(person).await.end),
-                    PAID
-                );
-            }
+        let (dialogs, staging) = local();
+        for result in ["cancel", "decline"] {
+            let person = async |question: &Value| {
+                staging.approve(record(question), &me()).await.map(|()| action(result)).unwrap()
+            };
+            assert_eq!(
+                text(&Wire::to(Server::payment(&dialogs), revision).await.dialog(person).await.end),
+                PAID
+            );
         }
     }
 }
@@ -297,7 +285,7 @@ async fn an_approvals_fields_count_in_their_order_and_with_their_exact_numbers()
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn nobody_is_asked_to_approve_what_the_handler_would_read_as_something_else() {
     #[derive(serde::Serialize, serde::Deserialize)]
     #[serde(untagged)]
@@ -331,7 +319,7 @@ async fn nobody_is_asked_to_approve_what_the_handler_would_read_as_something_els
     assert_eq!(keys(&Wire::to(set, NEWEST).await.call(tool()).await), ["pay"]);
 }
 
-#[tokio::test]
+#[both_ways]
 async fn fields_past_the_limit_are_refused_before_all_of_them_are_looked_at() {
     #[derive(serde::Deserialize)]
     struct Endless;

@@ -1,4 +1,9 @@
 //! Dialogs and pages. The tests read the bytes that rmcp writes.
+//!
+//! A test has `#[both_ways]`, and so runs suspended and restarted. One with `#[tokio::test]` chooses its ways itself.
+
+#[macro_use]
+extern crate elicit_both_ways;
 
 // The stores, the databases and their macros are those of the staging tests.
 #[path = "../staging/probe.rs"]
@@ -10,6 +15,8 @@ mod support;
 
 mod audit;
 mod awaited;
+mod calling_again;
+mod cancelling;
 mod every_revision;
 mod fleet;
 mod formats;
@@ -25,6 +32,7 @@ mod restarted;
 mod rulings;
 mod scripted;
 mod sealing;
+mod servers;
 mod shapes;
 mod standing;
 mod states;

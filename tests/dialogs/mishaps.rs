@@ -10,48 +10,44 @@ use tokio::time::{Instant, sleep};
 
 use crate::http::Http;
 use crate::probe::{Health, Probe};
-use crate::server::{
-    Count, PAGES, PAID, Server, both, by_name, consent, link, local, me, on_tokio_time, table,
-};
+use crate::server::{Count, PAGES, PAID, Server, by_name, consent, link, local, me, on_tokio_time, table};
 use crate::states::last_call;
 use crate::support::{Clock, owner};
 use crate::wire::{MIDDLE, NEWEST, Wire, action, both_modes, keys, retry, text, tool, yes};
 
 fn either_way(dialogs: Dialogs) -> [Dialogs; 2] {
     let dialogs = dialogs.pages_at(PAGES).unwrap();
-    [dialogs.clone(), dialogs.keys(Keys::new(&[1; 32]))]
+    [dialogs.clone(), dialogs.restarted(Keys::new(&[1; 32]))]
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_retry_that_is_sent_again_gets_the_same_reply_and_runs_nothing() {
-    for (dialogs, _) in both() {
-        let server = Server::booking(&dialogs);
-        let mut wire = Wire::to(server.clone(), NEWEST).await;
-        let middle = retry(&wire.call(tool()).await, json!({ "table": table("Ada", 4) }));
-        let question = wire.call(middle.clone()).await;
-        assert_eq!(wire.call(middle.clone()).await["result"], question["result"]);
-        let last = retry(&question, json!({ "sure": yes() }));
-        let (end, runs) = (wire.call(last.clone()).await, server.runs.get());
-        assert_eq!(wire.call(last).await["result"], end["result"]);
-        assert_eq!(wire.call(middle).await["result"], question["result"]);
-        assert_eq!((text(&end), server.effects.get(), server.runs.get()), ("Ada for 4", 1, runs));
-    }
+    let dialogs = local().0;
+    let server = Server::booking(&dialogs);
+    let mut wire = Wire::to(server.clone(), NEWEST).await;
+    let middle = retry(&wire.call(tool()).await, json!({ "table": table("Ada", 4) }));
+    let question = wire.call(middle.clone()).await;
+    assert_eq!(wire.call(middle.clone()).await["result"], question["result"]);
+    let last = retry(&question, json!({ "sure": yes() }));
+    let (end, runs) = (wire.call(last.clone()).await, server.runs.get());
+    assert_eq!(wire.call(last).await["result"], end["result"]);
+    assert_eq!(wire.call(middle).await["result"], question["result"]);
+    assert_eq!((text(&end), server.effects.get(), server.runs.get()), ("Ada for 4", 1, runs));
 }
 
-#[tokio::test(flavor = "multi_thread")]
+#[both_ways(flavor = "multi_thread")]
 async fn of_a_hundred_replays_one_runs_and_all_get_its_result() {
-    for (dialogs, _) in both() {
-        let server = Server::booking(&dialogs);
-        let mut wire = Wire::to(server.clone(), NEWEST).await;
-        let call = last_call(&mut wire, tool()).await;
-        for _ in 0..100 {
-            wire.start("tools/call", call.clone()).await;
-        }
-        for _ in 0..100 {
-            assert_eq!(text(&wire.next().await), "Ada for 4");
-        }
-        assert_eq!(server.effects.get(), 1);
+    let dialogs = local().0;
+    let server = Server::booking(&dialogs);
+    let mut wire = Wire::to(server.clone(), NEWEST).await;
+    let call = last_call(&mut wire, tool()).await;
+    for _ in 0..100 {
+        wire.start("tools/call", call.clone()).await;
     }
+    for _ in 0..100 {
+        assert_eq!(text(&wire.next().await), "Ada for 4");
+    }
+    assert_eq!(server.effects.get(), 1);
 }
 
 #[tokio::test(start_paused = true)]
@@ -72,76 +68,69 @@ async fn a_held_retry_that_is_cut_goes_on_when_it_is_sent_again() {
     }
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn closing_the_duplicate_of_a_held_retry_leaves_the_other_waiting() {
-    for (dialogs, staging) in both() {
-        let mut wire = Wire::to(Server::payment(&dialogs), NEWEST).await;
-        let first = wire.call(tool()).await;
-        for _ in 0..2 {
-            wire.start("tools/call", consent(&first)).await;
-            sleep(Duration::from_secs(1)).await;
-        }
-        wire.cancel_call().await;
+    let (dialogs, staging) = local();
+    let mut wire = Wire::to(Server::payment(&dialogs), NEWEST).await;
+    let first = wire.call(tool()).await;
+    for _ in 0..2 {
+        wire.start("tools/call", consent(&first)).await;
         sleep(Duration::from_secs(1)).await;
-        staging.approve(link(&first), &me()).await.unwrap();
-        assert_eq!(text(&wire.next().await), PAID);
     }
+    wire.cancel_call().await;
+    sleep(Duration::from_secs(1)).await;
+    staging.approve(link(&first), &me()).await.unwrap();
+    assert_eq!(text(&wire.next().await), PAID);
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_handler_that_is_going_gets_to_its_end_though_its_call_is_lost() {
-    for (dialogs, _) in both() {
-        let server = Server::new(&dialogs, async |ask: Ask, effects: Count| {
-            ask.confirm("sure", "m").await?;
-            sleep(Duration::from_secs(10)).await;
-            effects.add();
-            Ok::<_, Halt>("done".to_owned())
-        });
-        let mut wire = Wire::to(server.clone(), NEWEST).await;
-        let call = retry(&wire.call(tool()).await, json!({ "sure": yes() }));
-        wire.start("tools/call", call.clone()).await;
-        sleep(Duration::from_secs(1)).await;
-        wire.cancel_call().await;
-        sleep(Duration::from_secs(20)).await;
-        assert_eq!(server.effects.get(), 1);
-        assert_eq!((text(&wire.call(call).await), server.effects.get()), ("done", 1));
-    }
+    let dialogs = local().0;
+    let server = Server::new(&dialogs, async |ask: Ask, effects: Count| {
+        ask.confirm("sure", "m").await?;
+        sleep(Duration::from_secs(10)).await;
+        effects.add();
+        Ok::<_, Halt>("done".to_owned())
+    });
+    let mut wire = Wire::to(server.clone(), NEWEST).await;
+    let call = retry(&wire.call(tool()).await, json!({ "sure": yes() }));
+    wire.start("tools/call", call.clone()).await;
+    sleep(Duration::from_secs(1)).await;
+    wire.cancel_call().await;
+    sleep(Duration::from_secs(20)).await;
+    assert_eq!(server.effects.get(), 1);
+    assert_eq!((text(&wire.call(call).await), server.effects.get()), ("done", 1));
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_hold_gives_signs_of_life_or_else_ends_before_a_proxy_ends_it() {
-    for (dialogs, _) in both() {
-        let mut wire = Wire::to(Server::payment(&dialogs), NEWEST).await;
-        let (first, started) = (wire.call(tool()).await, Instant::now());
-        let held = wire.call(consent(&first)).await;
-        assert_eq!(
-            (&held["result"]["inputRequests"], started.elapsed()),
-            (&json!({}), Duration::from_secs(25))
-        );
+    let dialogs = local().0;
+    let mut wire = Wire::to(Server::payment(&dialogs), NEWEST).await;
+    let (first, started) = (wire.call(tool()).await, Instant::now());
+    let held = wire.call(consent(&first)).await;
+    assert_eq!((&held["result"]["inputRequests"], started.elapsed()), (&json!({}), Duration::from_secs(25)));
 
-        let mut call = retry(&held, json!({}));
-        call["_meta"] = json!({ "progressToken": 1 });
-        let (started, mut longest) = (Instant::now(), Duration::from_secs(1));
-        wire.start("tools/call", call).await;
-        while tokio::time::timeout(longest, wire.next()).await.unwrap().get("method").is_some() {
-            longest = Duration::from_secs(4);
-        }
-        assert_eq!(started.elapsed(), Duration::from_secs(45));
+    let mut call = retry(&held, json!({}));
+    call["_meta"] = json!({ "progressToken": 1 });
+    let (started, mut longest) = (Instant::now(), Duration::from_secs(1));
+    wire.start("tools/call", call).await;
+    while tokio::time::timeout(longest, wire.next()).await.unwrap().get("method").is_some() {
+        longest = Duration::from_secs(4);
     }
+    assert_eq!(started.elapsed(), Duration::from_secs(45));
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_final_retry_that_comes_too_late_is_never_told_to_start_again() {
-    for (dialogs, _) in both() {
-        let mut wire = Wire::to(Server::booking(&dialogs), NEWEST).await;
-        let call = last_call(&mut wire, tool()).await;
-        wire.call(call.clone()).await;
-        sleep(Duration::from_mins(11)).await;
-        assert!(
-            text(&wire.call(call).await)
-                .ends_with("the call may have run: check its outcome before calling again")
-        );
-    }
+    let dialogs = local().0;
+    let mut wire = Wire::to(Server::booking(&dialogs), NEWEST).await;
+    let call = last_call(&mut wire, tool()).await;
+    wire.call(call.clone()).await;
+    sleep(Duration::from_mins(11)).await;
+    assert!(
+        text(&wire.call(call).await)
+            .ends_with("the call may have run: check its outcome before calling again")
+    );
 }
 
 #[tokio::test(start_paused = true)]
@@ -212,7 +201,7 @@ async fn one_caller_who_declines_again_and_again_fills_only_their_own_share() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn nobody_answers_through_another_callers_session() {
     let dialogs = Dialogs::authenticated(by_name);
     let server = Server::new(&dialogs, async |ask: Ask, effects: Count| {
@@ -232,7 +221,7 @@ async fn nobody_answers_through_another_callers_session() {
     assert_eq!((text(&wire.next().await), server.effects.get()), (&*Halt::Declined.to_string(), 0));
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_no_counts_though_the_handler_was_busy_when_it_came() {
     let server = Server::new(&local().0, async |ask: Ask, _| {
         let mut question = std::pin::pin!(ask.confirm("sure", "m"));

@@ -82,7 +82,7 @@ async fn a_secret_reaches_the_handler_and_nothing_else(database: &Database) {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn an_answer_that_only_the_handler_can_refuse_gets_a_new_link_three_times_in_all() {
     for revision in [MIDDLE, NEWEST] {
         let dialogs = local().0;
@@ -163,7 +163,7 @@ async fn posted(field: &str, inputs: &str) -> Value {
     serde_json::from_str::<Value>(text(&end)).map_or(errors, |all| all[field].clone())
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_page_takes_input_as_browsers_send_it() {
     let cases = [
         ("name", "field.name=+Z%C3%B6e+", json!(" Zöe ")),
@@ -218,7 +218,7 @@ async fn a_page_takes_input_as_browsers_send_it() {
 
 const TWO_WAYS: &str = "“Price” can be read in two ways. Choose the one that you mean.";
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn what_people_type_gives_the_value_that_they_meant_or_else_the_cause() {
     let (no_number, no_scheme) = ("Price must be a number.", "Site must start with https:// or the like.");
     let no_host = "Site needs a host name after the two slashes, as in https://example.com.";

@@ -22,7 +22,7 @@ async fn pending() -> (Browser, Staging, String) {
     (Browser::new(&dialogs), staging, record)
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_page_shows_every_field_as_staged_and_labels_only_the_outermost() {
     let (dialogs, staging) = local();
     let fields = r#"{"totalDue": 12.50, "big_id": 123456789012345678901234567890, "to": {"john_smith": true, "tags": ["x", []]}, "memo": "", "note": null, "line2": "7"}"#;
@@ -39,7 +39,7 @@ async fn a_page_shows_every_field_as_staged_and_labels_only_the_outermost() {
     assert_eq!(page.texts("<q class=\"text short\">", "</q>"), ["7"]);
 }
 
-#[tokio::test]
+#[both_ways]
 async fn staged_text_stays_text_and_nothing_in_it_is_invisible() {
     let (dialogs, staging) = local();
     let long = "y".repeat(50_000);
@@ -51,7 +51,7 @@ async fn staged_text_stays_text_and_nothing_in_it_is_invisible() {
     assert_eq!(page.texts("<dd>", "</dd>")[1..], ["2 linesaU+202EbU+0000U+200B\nc", &long]);
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn the_time_left_counts_down_until_the_link_is_no_longer_open() {
     let (browser, _, record) = pending().await;
     for (seconds, text, reloads) in [
@@ -67,13 +67,13 @@ async fn the_time_left_counts_down_until_the_link_is_no_longer_open() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_link_with_a_slash_after_it_leads_to_the_link() {
     let (browser, _, record) = pending().await;
     assert_eq!(browser.get(&format!("{record}/")).await.headers["location"], format!("../{record}"));
 }
 
-#[tokio::test]
+#[both_ways]
 async fn every_response_forbids_framing_caching_scripts_and_outside_referrers() {
     let (browser, _, record) = pending().await;
     for page in [
@@ -95,7 +95,7 @@ async fn every_response_forbids_framing_caching_scripts_and_outside_referrers() 
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_visitor_who_is_not_signed_in_is_sent_to_log_in_and_back() {
     let (browser, _, record) = pending().await;
     let page = browser.send(Request::get("/").header("host", "other.example"), &record, String::new()).await;
@@ -103,7 +103,7 @@ async fn a_visitor_who_is_not_signed_in_is_sent_to_log_in_and_back() {
     assert_eq!((page.status, page.headers["location"].to_str().unwrap()), (303, &*expected));
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_wrong_user_token_origin_or_size_changes_nothing_and_sees_no_field() {
     let (browser, staging, record) = pending().await;
     let token = browser.get(&record).await.token().to_owned();
@@ -156,7 +156,7 @@ async fn a_wrong_user_token_origin_or_size_changes_nothing_and_sees_no_field() {
     assert_eq!(browser.post(&record, good).await.heading(), (200, "Waiting for your assistant"));
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn each_dead_end_has_its_own_page() {
     let probe = Probe::new();
     let staging = crate::server::on_tokio_time(probe.builder().sweep_interval(Duration::from_hours(1)));

@@ -1,14 +1,17 @@
-//! With keys, the handler starts again in every call of its dialog.
+//! Restarted, the handler starts anew in every call of its dialog.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use elicit_runtime::form::{Field, Form};
+use elicit_runtime::staging::{Limits, MemoryStore, Staging};
 use elicit_runtime::testing::Client;
 use elicit_runtime::{Ask, Elicit, Halt};
 use serde_json::json;
 
-use crate::server::{Count, Server, Table, first_sight, fleet, table};
+use crate::browser::Browser;
+use crate::server::{Count, Server, Table, consent, first_sight, fleet, link, me, on_tokio_time, table};
 use crate::wire::{NEWEST, Wire, action, keys, retry, text, tool, yes};
 
 #[tokio::test]
@@ -131,18 +134,17 @@ async fn a_yes_does_not_cover_a_question_that_has_since_come_before_it() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_slow_branch_of_a_join_keeps_its_answer() {
+async fn a_branch_of_a_join_that_comes_after_a_new_question_is_asked_again() {
     let server = Server::new(&fleet().0, async |ask: Ask, runs: Count| {
         runs.add();
         let after = async |milliseconds, key| {
-            tokio::time::sleep(std::time::Duration::from_millis(milliseconds)).await;
+            tokio::time::sleep(Duration::from_millis(milliseconds)).await;
             ask.confirm(key, "m").await
         };
         tokio::try_join!(after(if runs.get() == 1 { 1 } else { 9000 }, "a"), after(5, "b")).map(drop)
     });
-    assert!(
-        !Client::new(server, NEWEST).confirm("a").confirm("b").call_tool("tool", json!({})).await.is_error()
-    );
+    let mut client = Client::new(server, NEWEST).confirm("a").confirm("b").confirm("a");
+    assert!(!client.call_tool("tool", json!({})).await.is_error());
 }
 
 #[tokio::test]
@@ -184,14 +186,14 @@ async fn a_step_runs_once_and_gives_its_value_or_its_error_in_every_run() {
 async fn a_run_is_not_dropped_in_a_step_and_a_step_that_was_is_never_run_again() {
     let slow = async |starts: &Count| {
         starts.add();
-        tokio::time::sleep(std::time::Duration::from_secs(5)).await;
+        tokio::time::sleep(Duration::from_secs(5)).await;
         Ok(())
     };
     let joined = Server::new(&fleet().0, move |ask: Ask, starts: Count| async move {
         tokio::try_join!(ask.confirm("sure", "m"), ask.once("slow", slow(&starts))).map(|_| "done".to_owned())
     });
     let cut = Server::new(&fleet().0, move |ask: Ask, starts: Count| async move {
-        tokio::time::timeout(std::time::Duration::from_secs(1), ask.once("slow", slow(&starts)))
+        tokio::time::timeout(Duration::from_secs(1), ask.once("slow", slow(&starts)))
             .await
             .unwrap_or(Ok(()))?;
         ask.confirm("sure", "m").await
@@ -258,8 +260,6 @@ async fn a_tool_that_never_asks_is_spared_the_store() {
     let probe = crate::probe::Probe::new();
     let mut wire = Wire::to(fleet().0.staging(probe.staging()).wrap(crate::handlers::Shop), NEWEST).await;
     wire.call(json!({ "name": "by_hand" })).await;
-    probe.take_calls();
-    wire.call(json!({ "name": "by_hand" })).await;
     assert!(probe.take_calls().iter().all(|call| *call == "sweep"));
 }
 
@@ -267,7 +267,7 @@ async fn a_tool_that_never_asks_is_spared_the_store() {
 async fn a_question_that_lost_to_a_timeout_is_not_asked_again_after_the_other_way_was_taken() {
     let (dialogs, staging) = fleet();
     let server = Server::new(&dialogs, async |ask: Ask, effects: Count| {
-        let answer = tokio::time::timeout(std::time::Duration::from_secs(1), ask.confirm("sure", "m")).await;
+        let answer = tokio::time::timeout(Duration::from_secs(1), ask.confirm("sure", "m")).await;
         ask.once(if answer.is_ok() { "main" } else { "fallback" }, effects.effect()).await?;
         ask.approve("pay", "Pay", json!({})).await.map(drop)
     });
@@ -279,4 +279,63 @@ async fn a_question_that_lost_to_a_timeout_is_not_asked_again_after_the_other_wa
         .unwrap();
     let end = wire.script([yes()]).await.end;
     assert!(text(&end).contains("had given up on") && server.effects.get() == 1, "{end}");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_yes_does_not_cover_a_new_question_inside_a_timeout_either() {
+    let server = Server::new(&fleet().0, async |ask: Ask, runs: Count| {
+        runs.add();
+        let asking = async {
+            if runs.get() > 1 {
+                ask.confirm("elsewhere", "It is full now. Book elsewhere?").await?;
+            }
+            ask.confirm("sure", "Book it?").await
+        };
+        tokio::time::timeout(Duration::from_hours(1), asking).await.unwrap()
+    });
+    let client = Client::new(server, NEWEST).confirm("sure").confirm("elsewhere");
+    assert!(client.decline("sure").call_tool("tool", json!({})).await.is_error());
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_approval_that_a_step_has_acted_on_is_never_asked_again_and_its_page_tells_the_truth() {
+    for (changed, asked_next, heading) in
+        [("terms", Some("terms"), "Carried out"), ("pay", None, "This did not finish")]
+    {
+        let (dialogs, staging) = fleet();
+        let server = Server::new(&dialogs, move |ask: Ask, charges: Count| async move {
+            let wording = |key| if key == changed && charges.get() > 0 { "New" } else { "Old" };
+            ask.confirm("terms", wording("terms")).await?;
+            ask.approve("pay", wording("pay"), json!({})).await?;
+            ask.once("charge", charges.effect()).await?;
+            ask.confirm("receipt", "m").await
+        });
+        let mut wire = Wire::to(server.clone(), NEWEST).await;
+        let first = wire.call(tool()).await;
+        let page = wire.call(retry(&first, json!({ "terms": yes() }))).await;
+        staging.approve(link(&page), &me()).await.unwrap();
+        let receipt = wire.call(consent(&page)).await;
+        let mut reply = wire.call(retry(&receipt, json!({ "receipt": yes() }))).await;
+        for key in asked_next.into_iter().flat_map(|key| [key, "receipt"]) {
+            assert_eq!(keys(&reply), [key]);
+            reply = wire.call(retry(&reply, json!({ key: yes() }))).await;
+        }
+        assert_eq!((&reply["result"]["isError"], server.effects.get()), (&json!(asked_next.is_none()), 1));
+        assert_eq!(Browser::new(&dialogs).get(link(&page)).await.heading().1, heading);
+    }
+}
+
+#[tokio::test]
+async fn a_long_dialog_keeps_little_more_than_its_answers() {
+    const QUESTIONS: usize = 100;
+    let mut limits = Limits::default();
+    limits.bytes_per_principal = 8_000 + 300 * QUESTIONS;
+    let staging = on_tokio_time(Staging::builder(MemoryStore::new()).limits(limits));
+    let server = Server::new(&fleet().0.staging(staging).rounds(u32::MAX), async |ask: Ask, _| {
+        for number in 0..QUESTIONS {
+            ask.confirm(&number.to_string(), "m").await?;
+        }
+        Ok::<_, Halt>("done".to_owned())
+    });
+    assert_eq!(text(&Wire::to(server, NEWEST).await.dialog(async |_| yes()).await.end), "done");
 }

@@ -6,11 +6,11 @@ use elicit_runtime::{Ask, Dialogs, Halt};
 use serde_json::json;
 
 use crate::handlers::Shop;
-use crate::server::{Count, PAGES, Server, Table, local, me};
+use crate::server::{Count, PAGES, Server, Table, local, me, this_way};
 use crate::support::owner;
 use crate::wire::{MIDDLE, NEWEST};
 
-#[tokio::test]
+#[both_ways]
 async fn it_answers_by_key_and_by_attempt_on_every_revision() {
     for &revision in Revision::ALL {
         let client = Client::new(Server::booking(&local().0), revision).confirm("sure");
@@ -32,14 +32,14 @@ async fn it_answers_by_key_and_by_attempt_on_every_revision() {
         assert_eq!(client.read_resource("shop://guest").await.text(), "Ada");
         assert_eq!(client.get_prompt("greet", json!({})).await.text(), Halt::Declined.to_string());
         assert_eq!(client.call_tool("greet", json!({})).await.text(), Halt::Cancelled.to_string());
-        let no_pages = Client::new(Dialogs::local_user().wrap(Shop), revision);
+        let no_pages = Client::new(this_way(Dialogs::local_user()).wrap(Shop), revision);
         assert!(no_pages.capabilities(json!({})).call_tool("greet", json!({})).await.is_error());
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn it_plays_the_person_on_the_page_as_any_caller() {
-    let over_http = Dialogs::authenticated(|_| Some(owner())).pages_at(PAGES).unwrap();
+    let over_http = this_way(Dialogs::authenticated(|_| Some(owner()))).pages_at(PAGES).unwrap();
     for revision in [MIDDLE, NEWEST] {
         let dialogs = local().0;
         let local = Client::new(Server::payment(&dialogs), revision).person(&dialogs, me());

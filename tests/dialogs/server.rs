@@ -1,5 +1,6 @@
 //! Servers for the tests: any closure as a tool, on a store and a clock of their own.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
@@ -42,21 +43,30 @@ pub(crate) fn on_tokio_time(builder: Builder) -> Staging {
         .unwrap()
 }
 
+thread_local! {
+    /// Which of its two ways a test with `#[both_ways]` is in.
+    pub(crate) static IS_RESTARTED: Cell<bool> = const { Cell::new(false) };
+}
+
+pub(crate) fn restarted(dialogs: Dialogs) -> Dialogs {
+    dialogs.restarted(Keys::new(&[1; 32]))
+}
+
+/// The dialogs, in the way that this test is in.
+pub(crate) fn this_way(dialogs: Dialogs) -> Dialogs {
+    if IS_RESTARTED.get() { restarted(dialogs) } else { dialogs }
+}
+
 /// Dialogs of the local user, with pages, and their staging.
 pub(crate) fn local() -> (Dialogs, Staging) {
     let staging = on_tokio_time(Staging::builder(MemoryStore::new()));
-    (Dialogs::local_user().staging(staging.clone()).pages_at(PAGES).unwrap(), staging)
+    (this_way(Dialogs::local_user().staging(staging.clone()).pages_at(PAGES).unwrap()), staging)
 }
 
-/// The same with keys, so that handlers are restarted.
+/// The same, with handlers that are restarted.
 pub(crate) fn fleet() -> (Dialogs, Staging) {
     let (dialogs, staging) = local();
-    (dialogs.keys(Keys::new(&[1; 32])), staging)
-}
-
-/// Suspended and restarted.
-pub(crate) fn both() -> [(Dialogs, Staging); 2] {
-    [local(), fleet()]
+    (restarted(dialogs), staging)
 }
 
 pub(crate) fn me() -> Principal {
@@ -153,7 +163,7 @@ impl Server {
         };
         let route = |name| ToolRoute::new(Tool::new(name, "", JsonObject::new()), counted.clone());
         let tools = Tools(ToolRouter::new().with_route(route("tool")).with_route(route("twin")));
-        Self { wrapped: dialogs.wrap(tools), bearer: None, runs, effects }
+        Self { wrapped: this_way(dialogs.clone()).wrap(tools), bearer: None, runs, effects }
     }
 
     /// A form, a confirmation, and an effect.
@@ -170,6 +180,16 @@ impl Server {
     pub(crate) fn payment(dialogs: &Dialogs) -> Self {
         Self::new(dialogs, async |ask: Ask, effects: Count| {
             let paid = ask.approve("pay", "Pay the bill", json!({ "amount": 120.5 })).await?;
+            effects.add();
+            Ok::<_, Halt>(paid.to_string())
+        })
+    }
+
+    /// The same, with an effect that takes ten seconds.
+    pub(crate) fn slow_payment(dialogs: &Dialogs) -> Self {
+        Self::new(dialogs, async |ask: Ask, effects: Count| {
+            let paid = ask.approve("pay", "Pay the bill", json!({ "amount": 120.5 })).await?;
+            tokio::time::sleep(std::time::Duration::from_secs(10)).await;
             effects.add();
             Ok::<_, Halt>(paid.to_string())
         })

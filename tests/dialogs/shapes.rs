@@ -5,7 +5,7 @@ use elicit_runtime::protocol::Revision;
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
 use serde_json::{Value, json};
 
-use crate::server::{Server, both, local};
+use crate::server::{Server, local, this_way};
 use crate::wire::{Dialog, MIDDLE, NEWEST, OLDEST, Wire, accept, action, text};
 
 #[derive(Elicit, Debug)]
@@ -44,26 +44,25 @@ fn plain() -> Value {
     })
 }
 
-#[tokio::test]
+#[both_ways]
 async fn an_accept_with_no_values_is_asked_once_more_in_plain_shape_before_defaults_count() {
     for revision in [MIDDLE, NEWEST] {
-        for (dialogs, _) in both() {
-            let typed = json!({ "guests": " 4", "days.0": true, "days.1": "false", "indoors": "True" });
-            let dialog = plan(&dialogs, revision, [action("accept"), accept(typed)]).await;
-            assert_eq!(
-                (&dialog.questions[1]["requestedSchema"]["properties"], &dialog.questions[1]["message"]),
-                (&plain(), &json!("m"))
-            );
-            assert_eq!(text(&dialog.end), "Plan { guests: 4, days: [Monday], first: None, indoors: true }");
+        let dialogs = local().0;
+        let typed = json!({ "guests": " 4", "days.0": true, "days.1": "false", "indoors": "True" });
+        let dialog = plan(&dialogs, revision, [action("accept"), accept(typed)]).await;
+        assert_eq!(
+            (&dialog.questions[1]["requestedSchema"]["properties"], &dialog.questions[1]["message"]),
+            (&plain(), &json!("m"))
+        );
+        assert_eq!(text(&dialog.end), "Plan { guests: 4, days: [Monday], first: None, indoors: true }");
 
-            let dialog = plan(&dialogs, revision, [accept(json!({})), accept(json!({}))]).await;
-            assert_eq!(text(&dialog.end), "Plan { guests: 2, days: [Friday], first: None, indoors: false }");
-            assert_eq!(plan(&dialogs, revision, [action("decline")]).await.questions.len(), 1);
-        }
+        let dialog = plan(&dialogs, revision, [accept(json!({})), accept(json!({}))]).await;
+        assert_eq!(text(&dialog.end), "Plan { guests: 2, days: [Friday], first: None, indoors: false }");
+        assert_eq!(plan(&dialogs, revision, [action("decline")]).await.questions.len(), 1);
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_revision_with_no_multi_select_gets_plain_shape_at_once_and_corrections_keep_it() {
     let results = [json!({ "guests": "1,000", "days.0": true }), json!({ "guests": "3.0", "days.1": true })]
         .map(accept);
@@ -75,7 +74,7 @@ async fn a_revision_with_no_multi_select_gets_plain_shape_at_once_and_correction
     assert_eq!(text(&dialog.end), "Plan { guests: 3, days: [Monday, Friday], first: None, indoors: false }");
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_long_multi_select_goes_to_a_page_or_is_unsupported() {
     let handler = async |ask: Ask, _| {
         let form = Form::new([Field::multi_select("many", (0..13).map(|number| number.to_string()))])?;
@@ -84,11 +83,12 @@ async fn a_long_multi_select_goes_to_a_page_or_is_unsupported() {
     let on_a_page =
         Wire::to(Server::new(&local().0, handler), OLDEST).await.script([action("decline")]).await;
     assert_eq!(on_a_page.questions[0]["mode"], "url");
-    let nowhere = Wire::to(Server::new(&Dialogs::local_user(), handler), OLDEST).await.script([]).await;
+    let nowhere =
+        Wire::to(Server::new(&this_way(Dialogs::local_user()), handler), OLDEST).await.script([]).await;
     assert!(text(&nowhere.end).starts_with("This client cannot show"));
 }
 
-#[tokio::test]
+#[both_ways]
 async fn no_minimum_is_sent_that_a_client_would_fill_in_as_a_wrong_answer() {
     #[derive(Elicit)]
     struct Numbers {

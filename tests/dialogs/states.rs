@@ -9,7 +9,7 @@ use elicit_runtime::{Ask, Dialogs, Halt};
 use serde_json::{Value, json};
 
 use crate::probe::{Health, Probe};
-use crate::server::{Server, Table, both, fleet, local, on_tokio_time, table};
+use crate::server::{Server, Table, fleet, local, on_tokio_time, table, this_way};
 use crate::support::person;
 use crate::wire::{NEWEST, Wire, again, retry, text, tool, yes};
 
@@ -30,7 +30,7 @@ fn with(call: &Value, member: &str, value: impl Into<Value>) -> Value {
     call
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_state_is_bound_to_its_target_and_to_its_arguments_however_written() {
     let mut wire = Wire::to(Server::booking(&local().0), NEWEST).await;
     let call = last_call(
@@ -58,9 +58,9 @@ fn by_bearer(request: &Parts) -> Option<Identity> {
     Some(Identity::new(person(subject), client))
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_state_is_bound_to_its_principal_and_oauth_client() {
-    let server = Server::booking(&Dialogs::authenticated(by_bearer));
+    let server = Server::booking(&this_way(Dialogs::authenticated(by_bearer)));
     let mut wire = Wire::to(server.over_http("owner via app"), NEWEST).await;
     let call = last_call(&mut wire, tool()).await;
     for other in ["stranger via app", "owner via other", "nobody"] {
@@ -70,20 +70,26 @@ async fn a_state_is_bound_to_its_principal_and_oauth_client() {
         );
     }
     assert_eq!(
-        Wire::to(Server::booking(&Dialogs::anonymous()), NEWEST).await.call(call.clone()).await["error"],
+        Wire::to(Server::booking(&this_way(Dialogs::anonymous())), NEWEST).await.call(call.clone()).await["error"],
         refused()
     );
     assert_eq!(text(&wire.call(call).await), "Ada for 4");
 }
 
-#[tokio::test]
+#[both_ways]
 async fn the_host_must_say_who_the_caller_is() {
     let cases = [
-        (Server::booking(&Dialogs::authenticated(by_bearer)).over_http("nobody"), "needs a signed-in caller"),
-        (Server::booking(&Dialogs::authenticated(by_bearer)), "On stdio, use `Dialogs::local_user`"),
-        (Server::booking(&Dialogs::local_user()).over_http("anyone"), "is not the local user's"),
-        (Server::payment(&Dialogs::anonymous()), "An anonymous caller cannot approve"),
-        (Server::payment(&Dialogs::local_user()), "call `Dialogs::pages_at`"),
+        (
+            Server::booking(&this_way(Dialogs::authenticated(by_bearer))).over_http("nobody"),
+            "needs a signed-in caller",
+        ),
+        (
+            Server::booking(&this_way(Dialogs::authenticated(by_bearer))),
+            "On stdio, use `Dialogs::local_user`",
+        ),
+        (Server::booking(&this_way(Dialogs::local_user())).over_http("anyone"), "is not the local user's"),
+        (Server::payment(&this_way(Dialogs::anonymous())), "An anonymous caller cannot approve"),
+        (Server::payment(&this_way(Dialogs::local_user())), "call `Dialogs::pages_at`"),
     ];
     for (server, message) in cases {
         assert!(
@@ -96,9 +102,9 @@ async fn the_host_must_say_who_the_caller_is() {
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn by_default_a_dialog_is_known_to_the_whole_process() {
-    let fresh = async || Wire::to(Server::booking(&Dialogs::anonymous()), NEWEST).await;
+    let fresh = async || Wire::to(Server::booking(&this_way(Dialogs::anonymous())), NEWEST).await;
     let call = last_call(&mut fresh().await, tool()).await;
     assert_eq!(text(&fresh().await.call(call.clone()).await), "Ada for 4");
     assert_eq!(text(&fresh().await.call(call).await), "Ada for 4");
@@ -106,17 +112,17 @@ async fn by_default_a_dialog_is_known_to_the_whole_process() {
 
 #[tokio::test]
 async fn a_state_does_not_open_beside_another_store_in_which_it_is_unspent() {
-    let instance = async || Wire::to(Server::booking(&local().0.keys(Keys::new(&[7; 32]))), NEWEST).await;
+    let instance =
+        async || Wire::to(Server::booking(&local().0.restarted(Keys::new(&[7; 32]))), NEWEST).await;
     let call = last_call(&mut instance().await, tool()).await;
     assert_eq!(instance().await.call(call).await["error"], refused());
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_state_expires_and_no_retry_moves_the_deadline() {
     let cases = [(0, 599, true), (0, 600, false), (599, 300, true), (599, 301, false)];
-    for ((dialogs, _), (first_wait, second_wait, completes)) in
-        cases.into_iter().flat_map(|case| both().map(|way| (way, case)))
-    {
+    for (first_wait, second_wait, completes) in cases {
+        let dialogs = local().0;
         let mut wire = Wire::to(Server::booking(&dialogs.deadline(Duration::from_mins(15))), NEWEST).await;
         let first = wire.call(tool()).await;
         tokio::time::sleep(Duration::from_secs(first_wait)).await;
@@ -158,7 +164,7 @@ async fn a_state_holds_no_answers_and_a_journal_has_a_limit() {
     );
 }
 
-#[tokio::test]
+#[both_ways]
 async fn the_reason_for_a_refusal_is_logged_and_no_answer_is() {
     let log = std::sync::Arc::new(tempfile::NamedTempFile::new().unwrap());
     let file = std::sync::Arc::new(log.reopen().unwrap());
@@ -181,23 +187,21 @@ async fn the_reason_for_a_refusal_is_logged_and_no_answer_is() {
     );
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_forged_cut_or_oversized_state_gets_one_error_and_spends_nothing() {
-    for (dialogs, _) in both() {
-        let server = Server::booking(&dialogs);
-        let mut wire = Wire::to(server.clone(), NEWEST).await;
-        let (call, runs) = (last_call(&mut wire, tool()).await, server.runs.get());
-        let state = call["requestState"].as_str().unwrap();
-        let altered = (0..state.len()).map(|at| {
-            format!("{}{}{}", &state[..at], if &state[at..=at] == "A" { "B" } else { "A" }, &state[at + 1..])
-        });
-        let cut = (0..state.len()).map(|length| state[..length].to_owned());
-        for bad in altered
-            .chain(cut)
-            .chain([format!("{state}A"), format!("{state}{}", "A".repeat(MAX_SEALED_BYTES))])
-        {
-            assert_eq!(wire.call(with(&call, "requestState", bad)).await["error"], refused());
-        }
-        assert_eq!((server.runs.get(), text(&wire.call(call).await)), (runs, "Ada for 4"));
+    let dialogs = local().0;
+    let server = Server::booking(&dialogs);
+    let mut wire = Wire::to(server.clone(), NEWEST).await;
+    let (call, runs) = (last_call(&mut wire, tool()).await, server.runs.get());
+    let state = call["requestState"].as_str().unwrap();
+    let altered = (0..state.len()).map(|at| {
+        format!("{}{}{}", &state[..at], if &state[at..=at] == "A" { "B" } else { "A" }, &state[at + 1..])
+    });
+    let cut = (0..state.len()).map(|length| state[..length].to_owned());
+    for bad in
+        altered.chain(cut).chain([format!("{state}A"), format!("{state}{}", "A".repeat(MAX_SEALED_BYTES))])
+    {
+        assert_eq!(wire.call(with(&call, "requestState", bad)).await["error"], refused());
     }
+    assert_eq!((server.runs.get(), text(&wire.call(call).await)), (runs, "Ada for 4"));
 }

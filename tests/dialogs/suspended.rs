@@ -11,39 +11,32 @@ use elicit_runtime::{Ask, Dialogs, Halt};
 use serde_json::{Value, json};
 use tokio::time::{sleep, timeout};
 
-use crate::server::{Count, Server, both, by_name, consent, first_sight, link, local, me, table};
+use crate::server::{Count, Server, by_name, consent, first_sight, link, local, me, table};
 use crate::wire::{MIDDLE, NEWEST, Wire, action, keys, retry, text, tool, yes};
 
-#[tokio::test]
+#[both_ways]
 async fn a_no_stops_the_payment_though_the_price_has_fallen_meanwhile() {
-    for (dialogs, staging) in both() {
-        let server = Server::new(&dialogs, async |ask: Ask, payments: Count| {
-            if first_sight(&ask) {
-                tokio::try_join!(
-                    ask.confirm("dear", "It is 101. Pay?"),
-                    ask.approve("pay", "Pay", json!({}))
-                )?;
-            }
-            payments.add();
-            Ok::<_, Halt>(())
-        });
-        let mut wire = Wire::to(server.clone(), NEWEST).await;
-        for refusal in [action("decline"), action("cancel"), crate::wire::accept(json!({ "confirm": "no" }))]
-        {
-            let first = wire.call(tool()).await;
-            assert_eq!(
-                wire.call(retry(&first, json!({ "dear": refusal, "pay": action("accept") }))).await["result"]
-                    ["isError"],
-                true
-            );
+    let (dialogs, staging) = local();
+    let server = Server::new(&dialogs, async |ask: Ask, payments: Count| {
+        if first_sight(&ask) {
+            tokio::try_join!(ask.confirm("dear", "It is 101. Pay?"), ask.approve("pay", "Pay", json!({})))?;
         }
+        payments.add();
+        Ok::<_, Halt>(())
+    });
+    let mut wire = Wire::to(server.clone(), NEWEST).await;
+    for refusal in [action("decline"), action("cancel"), crate::wire::accept(json!({ "confirm": "no" }))] {
         let first = wire.call(tool()).await;
-        staging.deny(link(&first), &me()).await.unwrap();
-        let end = wire.call(retry(&first, json!({ "pay": action("accept") }))).await;
-        let end =
-            if end["result"]["isError"] == true { end } else { wire.call(retry(&end, json!({}))).await };
-        assert_eq!((text(&end), server.effects.get()), (&*Halt::Denied.to_string(), 0));
+        assert_eq!(
+            wire.call(retry(&first, json!({ "dear": refusal, "pay": action("accept") }))).await["result"]["isError"],
+            true
+        );
     }
+    let first = wire.call(tool()).await;
+    staging.deny(link(&first), &me()).await.unwrap();
+    let end = wire.call(retry(&first, json!({ "pay": action("accept") }))).await;
+    let end = if end["result"]["isError"] == true { end } else { wire.call(retry(&end, json!({}))).await };
+    assert_eq!((text(&end), server.effects.get()), (&*Halt::Denied.to_string(), 0));
 }
 
 #[tokio::test]
@@ -59,42 +52,38 @@ async fn what_was_read_before_a_question_is_what_is_acted_on_and_is_asked_once()
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_loop_of_confirmations_makes_each_write_once_however_many_rounds_it_takes() {
-    for (dialogs, _) in both() {
-        let server = Server::new(&dialogs, async |ask: Ask, writes: Count| {
-            for file in 0..25 {
-                ask.confirm(&format!("file {file}"), "Write it?").await?;
-                ask.once(&format!("write {file}"), writes.effect()).await?;
-            }
-            Ok::<_, Halt>("Written".to_owned())
-        });
-        let mut client = (0..25).fold(Client::new(server.clone(), NEWEST), |client, file| {
-            client.confirm(&format!("file {file}"))
-        });
-        let call = client.call_tool("tool", json!({})).await;
-        assert_eq!((call.text(), call.calls, server.effects.get()), ("Written", 3, 25));
-    }
+    let dialogs = local().0;
+    let server = Server::new(&dialogs, async |ask: Ask, writes: Count| {
+        for file in 0..25 {
+            ask.confirm(&format!("file {file}"), "Write it?").await?;
+            ask.once(&format!("write {file}"), writes.effect()).await?;
+        }
+        Ok::<_, Halt>("Written".to_owned())
+    });
+    let mut client = (0..25)
+        .fold(Client::new(server.clone(), NEWEST), |client, file| client.confirm(&format!("file {file}")));
+    let call = client.call_tool("tool", json!({})).await;
+    assert_eq!((call.text(), call.calls, server.effects.get()), ("Written", 3, 25));
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn the_loser_of_a_select_does_not_end_the_winners_effect() {
-    for (dialogs, _) in both() {
-        let server = Server::new(&dialogs, async |ask: Ask, starts: Count| {
-            let (mut a, mut b) =
-                (std::pin::pin!(ask.confirm("a", "m")), std::pin::pin!(ask.confirm("b", "m")));
-            tokio::select! { answer = &mut a => answer?, answer = &mut b => answer? }
-            starts.add();
-            sleep(Duration::from_secs(5)).await;
-            Ok::<_, Halt>("done".to_owned())
-        });
-        let mut wire = Wire::to(server.clone(), NEWEST).await;
-        let first = wire.call(tool()).await;
-        assert_eq!(
-            (text(&wire.call(retry(&first, json!({ "b": yes() }))).await), server.effects.get()),
-            ("done", 1)
-        );
-    }
+    let dialogs = local().0;
+    let server = Server::new(&dialogs, async |ask: Ask, starts: Count| {
+        let (mut a, mut b) = (std::pin::pin!(ask.confirm("a", "m")), std::pin::pin!(ask.confirm("b", "m")));
+        tokio::select! { answer = &mut a => answer?, answer = &mut b => answer? }
+        starts.add();
+        sleep(Duration::from_secs(5)).await;
+        Ok::<_, Halt>("done".to_owned())
+    });
+    let mut wire = Wire::to(server.clone(), NEWEST).await;
+    let first = wire.call(tool()).await;
+    assert_eq!(
+        (text(&wire.call(retry(&first, json!({ "b": yes() }))).await), server.effects.get()),
+        ("done", 1)
+    );
 }
 
 #[tokio::test(start_paused = true)]
@@ -154,21 +143,20 @@ async fn an_approval_waits_for_a_call_and_says_so_if_none_comes() {
     assert_eq!(server.effects.get(), 0);
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_handler_that_panics_leaves_no_link() {
-    for (dialogs, staging) in both() {
-        let server = Server::new(&dialogs, async |ask: Ask, _| {
-            let fatal = async { ask.confirm("dear", "m").await.map(|()| panic!("as planned")) };
-            tokio::try_join!(fatal, ask.approve("pay", "Pay", json!({}))).map(|((), _)| ())
-        });
-        let mut wire = Wire::to(server, NEWEST).await;
-        let first = wire.call(tool()).await;
-        let call = retry(&first, json!({ "dear": yes(), "pay": action("accept") }));
-        for _ in 0..2 {
-            assert!(text(&wire.call(call.clone()).await).starts_with("The handler panicked"));
-        }
-        refuses!(staging.approve(link(&first), &me()), Error::Withdrawn);
+    let (dialogs, staging) = local();
+    let server = Server::new(&dialogs, async |ask: Ask, _| {
+        let fatal = async { ask.confirm("dear", "m").await.map(|()| panic!("as planned")) };
+        tokio::try_join!(fatal, ask.approve("pay", "Pay", json!({}))).map(|((), _)| ())
+    });
+    let mut wire = Wire::to(server, NEWEST).await;
+    let first = wire.call(tool()).await;
+    let call = retry(&first, json!({ "dear": yes(), "pay": action("accept") }));
+    for _ in 0..2 {
+        assert!(text(&wire.call(call.clone()).await).starts_with("The handler panicked"));
     }
+    refuses!(staging.approve(link(&first), &me()), Error::Withdrawn);
 }
 
 fn budget(change: impl FnOnce(&mut Budget)) -> Dialogs {
@@ -212,20 +200,19 @@ async fn a_callers_kept_replies_make_room_only_for_their_own() {
     assert_eq!((text(&quiet.call(quiets).await), server.effects.get()), ("Ada for 4", 12));
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_result_too_large_to_keep_is_given_once() {
-    for (dialogs, _) in both() {
-        let server = Server::new(&dialogs, async |ask: Ask, _| {
-            ask.confirm("sure", "m").await.map(|()| "a".repeat(2 << 20))
-        });
-        let mut wire = Wire::to(server, NEWEST).await;
-        let call = retry(&wire.call(tool()).await, json!({ "sure": yes() }));
-        assert_eq!(text(&wire.call(call.clone()).await).len(), 2 << 20);
-        assert!(text(&wire.call(call).await).contains("too large to keep"));
-    }
+    let dialogs = local().0;
+    let server = Server::new(&dialogs, async |ask: Ask, _| {
+        ask.confirm("sure", "m").await.map(|()| "a".repeat(2 << 20))
+    });
+    let mut wire = Wire::to(server, NEWEST).await;
+    let call = retry(&wire.call(tool()).await, json!({ "sure": yes() }));
+    assert_eq!(text(&wire.call(call.clone()).await).len(), 2 << 20);
+    assert!(text(&wire.call(call).await).contains("too large to keep"));
 }
 
-#[tokio::test]
+#[both_ways]
 async fn progress_goes_to_the_call_that_is_open() {
     for revision in [MIDDLE, NEWEST] {
         let server = Server::new(&local().0, async |ask: Ask, _| {
@@ -252,4 +239,37 @@ async fn progress_goes_to_the_call_that_is_open() {
         );
         assert_eq!(text(&wire.reply().await), "true");
     }
+}
+
+#[both_ways(start_paused = true)]
+async fn by_default_the_budget_of_one_principal_is_500_open_dialogs_until_they_run_out_of_time() {
+    let mut wire = Wire::to(Server::booking(&budget(|_| {})).over_http("ada"), NEWEST).await;
+    for _ in 0..500 {
+        assert_eq!(keys(&wire.call(tool()).await), ["table"]);
+    }
+    assert!(text(&wire.call(tool()).await).starts_with("This caller has too many"));
+    sleep(Duration::from_secs(601)).await;
+    assert_eq!(keys(&wire.call(tool()).await), ["table"]);
+}
+
+#[tokio::test]
+#[ignore = "takes 256 MiB: run scripts/test-limits"]
+async fn by_default_the_budget_refuses_strangers_past_256_mib_of_arguments() {
+    let server = Server::booking(&Dialogs::anonymous().staging(local().1));
+    let mut wire = Wire::to(server.over_http("anybody"), NEWEST).await;
+    let large = json!({ "name": "tool", "arguments": { "text": "a".repeat((1 << 20) - 200) } });
+    for _ in 0..256 {
+        assert_eq!(keys(&wire.call(large.clone()).await), ["table"]);
+    }
+    assert!(text(&wire.call(large).await).starts_with("The server has too many"));
+}
+
+#[tokio::test]
+async fn the_budget_counts_the_memory_of_arguments_and_of_answers() {
+    let server = Server::booking(&budget(|budget| budget.open_bytes = 100_000));
+    let mut wire = Wire::to(server.over_http("ada"), NEWEST).await;
+    let short_text = json!({ "name": "tool", "arguments": { "zeros": vec![0; 5000] } });
+    assert!(text(&wire.call(short_text).await).starts_with("The server has too many"));
+    let long_answer = table(&"a".repeat(100_000), 2);
+    assert!(text(&wire.script([long_answer]).await.end).starts_with("The server has too many"));
 }

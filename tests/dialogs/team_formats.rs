@@ -75,6 +75,11 @@ pub(crate) async fn go_on(dialogs: &Dialogs, held: &Value) {
     assert_eq!(trail.take()[0].decided_by, Some(person("max")));
     assert!(max.get("list").await.html.contains(id("waiting")));
     assert_eq!(max.submit(id("waiting"), "decision=approve").await.heading().1, "Approved");
+    let sign_in = wire.call(refund("waiting")).await;
+    let page = ada.get(waiting_link(&sign_in)).await;
+    dialogs.finish_visit(page.between("?state=", "\"")[0], &person("ada"), "NEW").await.unwrap();
+    assert_eq!(text(&wire.call(refund("waiting")).await), r#"{"euros":900} NEW"#);
+    assert_eq!(max.get(id("waiting")).await.heading().1, "Carried out");
     dialogs.finish_visit(id("visit"), &person("ada"), "CODE").await.unwrap();
     assert_eq!(text(&wire.call(refund("visiting")).await), r#"{"euros":900} CODE"#);
 

@@ -16,7 +16,7 @@ use tokio::time::sleep;
 use crate::audit::Trail;
 use crate::browser::{Browser, Page};
 use crate::probe::{Health, Probe};
-use crate::server::{Count, PAGES, Server, both, by_name, local, me};
+use crate::server::{Count, PAGES, Server, by_name, local, me};
 use crate::support::person;
 use crate::wire::{MIDDLE, NEWEST, Wire, text, tool};
 
@@ -77,7 +77,7 @@ impl Office {
         let named = |request: &Parts| Some(by_name(request)?.named("Ada <b>\u{202E}"));
         let dialogs =
             trail.of(Dialogs::authenticated(named).staging(staging.clone()).pages_at(PAGES).unwrap());
-        let dialogs = if restarted { dialogs.keys(Keys::new(&[1; 32])) } else { dialogs };
+        let dialogs = if restarted { dialogs.restarted(Keys::new(&[1; 32])) } else { dialogs };
         let sent = Arc::clone(&mail);
         let approvers = Approvers::new(["ada", "max", "mia"].map(person), move |link| {
             sent.lock().unwrap().push(link);
@@ -286,10 +286,10 @@ fn sign_in(dialogs: &Dialogs, provider: &'static str) -> Server {
     })
 }
 
-#[tokio::test(start_paused = true)]
+#[both_ways(start_paused = true)]
 async fn a_visit_is_finished_once_by_its_own_person_and_the_client_hears_nothing_of_it() {
-    for ((dialogs, _), finishes) in both().into_iter().flat_map(|life| [(life.clone(), true), (life, false)])
-    {
+    for finishes in [true, false] {
+        let dialogs = local().0;
         let mut wire = Wire::declaring(sign_in(&dialogs, "https://id.example/auth"), NEWEST, json!({})).await;
         let (told, visitor) = (wire.call(tool()).await, Visitor::new(&dialogs, "me"));
         let (record, page) = (waiting_link(&told), visitor.get(waiting_link(&told)).await);
@@ -318,7 +318,7 @@ async fn a_visit_is_finished_once_by_its_own_person_and_the_client_hears_nothing
     }
 }
 
-#[tokio::test]
+#[both_ways]
 async fn a_visit_leads_only_to_a_safe_address() {
     for address in ["javascript:alert(1)", "http://id.example/", "https://id.example@evil.example/", "/auth"]
     {

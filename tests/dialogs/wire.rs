@@ -121,8 +121,23 @@ impl Wire {
         self.send(json!({ "id": request["id"], "result": result })).await;
     }
 
+    /// The notification that cancels the latest call.
+    pub(crate) fn cancellation(&self) -> Value {
+        json!({ "method": "notifications/cancelled", "params": { "requestId": self.id } })
+    }
+
     pub(crate) async fn cancel_call(&mut self) {
-        self.send(json!({ "method": "notifications/cancelled", "params": { "requestId": self.id } })).await;
+        self.send(self.cancellation()).await;
+    }
+
+    /// The reply to the latest call.
+    pub(crate) async fn last_reply(&mut self) -> Value {
+        loop {
+            let reply = self.reply().await;
+            if reply["id"] == self.id {
+                return reply;
+            }
+        }
     }
 
     /// Calls the tool to its end on any revision. `person` gives the result for each question's `params`.
@@ -174,6 +189,11 @@ pub(crate) fn tool() -> Value {
     json!({ "name": "tool" })
 }
 
+/// The first call of another tool with the same handler.
+pub(crate) fn twin() -> Value {
+    json!({ "name": "twin" })
+}
+
 pub(crate) fn again(mut params: Value, reply: &Value, responses: Value) -> Value {
     assert!(reply["result"]["requestState"].is_string(), "{reply}");
     (params["requestState"], params["inputResponses"]) = (reply["result"]["requestState"].clone(), responses);
@@ -195,6 +215,12 @@ pub(crate) fn keys(reply: &Value) -> Vec<&str> {
 pub(crate) fn text(message: &Value) -> &str {
     let text = message.pointer("/result/content/0/text").or(message.pointer("/error/message"));
     text.and_then(Value::as_str).unwrap_or_else(|| panic!("no text in {message}"))
+}
+
+/// Every text of a tool's result, each on a line of its own.
+pub(crate) fn whole_text(message: &Value) -> String {
+    let blocks = message["result"]["content"].as_array().unwrap_or_else(|| panic!("no result in {message}"));
+    blocks.iter().map(|block| block["text"].as_str().unwrap()).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn accept(content: Value) -> Value {

@@ -71,7 +71,7 @@ async fn play(seed: u64, way: Way) -> Result<Played, String> {
     let dialogs = if matches!(way, Way::Requests | Way::Suspended) {
         dialogs
     } else {
-        dialogs.keys(Keys::new(&[1; 32]))
+        dialogs.restarted(Keys::new(&[1; 32]))
     };
 
     let mut message = Message::default();

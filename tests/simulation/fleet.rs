@@ -108,7 +108,7 @@ impl Fleet {
         }
         let dialogs =
             Dialogs::local_user().staging(staging.clone()).budget(budget).hold(Duration::from_millis(500));
-        let dialogs = if self.restarts { dialogs.keys(Keys::new(&[1; 32])) } else { dialogs };
+        let dialogs = if self.restarts { dialogs.restarted(Keys::new(&[1; 32])) } else { dialogs };
         let dialogs = match self.audit.clone() {
             Some(audit) => dialogs.on_decision(move |decision| Arc::clone(&audit).insert(decision)),
             None => dialogs,

@@ -6,8 +6,11 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::core::QuestionKind;
 use super::halt::Halt;
-use super::journal::EntryKind;
+use super::question::{
+    Approvers, Asker, ask_approval, ask_confirmation, ask_form, ask_page, ask_visit, can_ask, run_once,
+};
 use super::run::Run;
 use crate::form::{Elicit, ElicitPage, Form, PageForm};
 use crate::protocol::Mode;
@@ -29,7 +32,7 @@ use crate::staging::Principal;
 /// ```
 #[derive(Clone)]
 pub struct Ask {
-    pub(super) run: Arc<Run>,
+    pub(crate) run: Arc<Run>,
     pub(super) optional: bool,
 }
 
@@ -48,19 +51,19 @@ impl Ask {
     /// # Ok(()) }
     /// ```
     pub async fn form<T: Elicit>(&self, key: &str, message: impl AsRef<str>) -> Result<T, Halt> {
-        self.ask_form(key, EntryKind::Form, message.as_ref(), &T::form()).await
+        ask_form(self.asker(), key, QuestionKind::Form, message.as_ref(), &T::form()).await
     }
 
     /// Like [`form`](Self::form), for a form that was loaded or built, or has suggestions or live options.
     pub async fn form_with<T>(&self, key: &str, message: impl AsRef<str>, form: &Form<T>) -> Result<T, Halt> {
-        self.ask_form(key, EntryKind::Form, message.as_ref(), form).await
+        ask_form(self.asker(), key, QuestionKind::Form, message.as_ref(), form).await
     }
 
     /// Asks yes or no. "No" is [`Halt::Declined`].
     ///
     /// The client answers this, and could do so without the person. Where that matters, use [`approve`](Self::approve).
     pub async fn confirm(&self, key: &str, message: impl AsRef<str>) -> Result<(), Halt> {
-        self.ask_confirmation(key, message.as_ref()).await
+        ask_confirmation(self.asker(), key, message.as_ref()).await
     }
 
     /// Shows `fields`, a struct or a map, on the server's own page, and gives them back *as shown* once the
@@ -80,13 +83,59 @@ impl Ask {
         action: impl AsRef<str>,
         fields: T,
     ) -> Result<T, Halt> {
-        Ok(self.ask_approval(key, action.as_ref(), fields, None).await?.0)
+        Ok(ask_approval(self.asker(), (key, action.as_ref()), fields, None, None).await?.0)
+    }
+
+    /// Like [`approve`](Self::approve), but somebody else decides. The page says who is asking, so the caller's
+    /// principal must be [named](Principal::named).
+    ///
+    /// The call ends at once, and tells the model to call again later. That call gets the outcome.
+    ///
+    /// ```
+    /// # use elicit_runtime::{Ask, Halt, dialog::Approvers, staging::Principal};
+    /// # async fn mail_the_managers(link: String) -> Result<(), Halt> { Ok(()) }
+    /// # async fn handler(ask: Ask, managers: Vec<Principal>) -> Result<(), Halt> {
+    /// let approvers = Approvers::new(managers, mail_the_managers);
+    /// let refund = ask.approve_by("refund", "Refund an order", serde_json::json!({ "euros": 900 }), &approvers).await?;
+    /// # Ok(()) }
+    /// ```
+    pub async fn approve_by<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        action: impl AsRef<str>,
+        fields: T,
+        approvers: &Approvers,
+    ) -> Result<T, Halt> {
+        let (terms, referral) = approvers.refer(&self.run)?;
+        Ok(ask_approval(self.asker(), (key, action.as_ref()), fields, Some(terms), Some(referral)).await?.0)
+    }
+
+    /// Sends the person to a third party, such as an OAuth provider, by way of a page that checks who they are.
+    /// Gives what your callback passes to [`Dialogs::finish_visit`](super::Dialogs::finish_visit). Neither that nor the address reaches the client.
+    ///
+    /// `address` gives the third party's URL for a `state`, which the callback has to get back. It is called several
+    /// times, and must depend on nothing else that changes.
+    ///
+    /// ```
+    /// # use elicit_runtime::{Ask, Halt};
+    /// # async fn handler(ask: Ask) -> Result<(), Halt> {
+    /// let address = |state: &str| format!("https://calendar.example/authorize?client_id=notes&state={state}");
+    /// let code: String = ask.visit("calendar", "Connect your calendar", address).await?;
+    /// # Ok(()) }
+    /// ```
+    pub async fn visit<T: DeserializeOwned>(
+        &self,
+        key: &str,
+        action: impl AsRef<str>,
+        address: impl Fn(&str) -> String,
+    ) -> Result<T, Halt> {
+        ask_visit(self.asker(), key, action.as_ref(), address).await
     }
 
     /// Asks for a form on the server's own page, so that its answer never passes through the client.
     /// `action` heads the page, in at most 256 bytes.
     pub async fn page<T: ElicitPage>(&self, key: &str, action: impl AsRef<str>) -> Result<T, Halt> {
-        self.ask_page(key, action.as_ref(), &T::page()).await
+        ask_page(self.asker(), key, action.as_ref(), &T::page()).await
     }
 
     /// Like [`page`](Self::page), for a form with suggestions or live options.
@@ -96,7 +145,7 @@ impl Ask {
         action: impl AsRef<str>,
         form: &PageForm<T>,
     ) -> Result<T, Halt> {
-        self.ask_page(key, action.as_ref(), form).await
+        ask_page(self.asker(), key, action.as_ref(), form).await
     }
 
     /// Runs `step` once in this dialog, and gives its value in every run of a restarted handler. A suspended
@@ -117,7 +166,7 @@ impl Ask {
         key: &str,
         step: impl Future<Output = Result<T, Halt>>,
     ) -> Result<T, Halt> {
-        if self.run.dialogs.restarts() { self.step(key, step).await } else { step.await }
+        if self.run.origin().settings.restarts { run_once(&self.run, key, step).await } else { step.await }
     }
 
     /// An `Ask` whose refusals a restarted handler gets to read. Otherwise a refusal ends its dialog with no
@@ -143,25 +192,61 @@ impl Ask {
 
     /// Names this dialog, the same in all of its calls: an idempotency key for its effect.
     pub fn id(&self) -> Result<String, Halt> {
-        Ok(self.run.id()?)
+        Ok(hex::encode(self.run.seed()?.id))
     }
 
     /// The caller, unless they are anonymous.
     pub fn principal(&self) -> Option<&Principal> {
-        self.run.principal.as_ref()
+        self.run.principal()
     }
 
     /// The tag of the language in which this dialog asks, for messages that you put together yourself.
     pub fn language(&self) -> String {
-        self.run.words.tag().to_string()
+        self.run.words().tag().to_string()
     }
 
     /// Reports progress to whichever call of the dialog is open, if that has asked for it.
     pub async fn progress(&self, done: f64, total: Option<f64>, message: impl Into<String>) {
-        let line = self.run.state().line.clone();
-        if let Some(line) = line {
-            line.progress(done, total, message.into()).await;
-        }
+        self.run.latest_call().progress(done, total, message.into()).await;
+    }
+
+    fn asker(&self) -> Asker<'_> {
+        Asker { run: &self.run, optional: self.optional }
+    }
+}
+
+/// For a guard, which asks through the same `Ask` as its tool.
+#[cfg(feature = "rmcp")]
+impl Ask {
+    /// Like [`approve`](Self::approve), on a page with these terms. It also gives the id of the approved record.
+    pub(crate) async fn approve_on_terms<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        action: &str,
+        fields: T,
+        terms: crate::approvals::terms::Terms,
+    ) -> Result<(T, String), Halt> {
+        ask_approval(self.asker(), (key, action), fields, Some(terms), None).await
+    }
+
+    /// Tells the audit trail that an allowance has stood in for a question. The person's own decisions are numbered from 1.
+    pub(crate) async fn record_allowance(
+        &self,
+        key: &str,
+        message: String,
+        fields: String,
+    ) -> Result<(), Halt> {
+        use super::core::{Channel, Decided, Evidence, UNRECORDED, Verdict};
+        let (key, evidence) = (key.to_owned(), Evidence { message, fields: Some(fields), signature: None });
+        let decided = Decided {
+            number: 0,
+            key,
+            evidence,
+            verdict: Verdict::Approved,
+            reason: None,
+            channel: Channel::Allowance,
+        };
+        if self.run.audit(decided).await { Ok(()) } else { Err(UNRECORDED.into()) }
     }
 }
 
@@ -177,7 +262,7 @@ pub trait Needs: sealed::Needs {}
 impl<N: sealed::Needs> Needs for N {}
 
 mod sealed {
-    use super::{Ask, Form, Mode};
+    use super::{Ask, Form, Mode, can_ask};
 
     pub trait Needs {
         fn met_by(self, ask: &Ask) -> bool;
@@ -185,14 +270,13 @@ mod sealed {
 
     impl Needs for Mode {
         fn met_by(self, ask: &Ask) -> bool {
-            ask.run.lacks_pages().is_none() || self == Self::Form && ask.run.state().reach.capabilities.form
+            ask.run.lacks_pages().is_none() || self == Self::Form && ask.run.support().capabilities.form
         }
     }
 
     impl<T> Needs for &Form<T> {
         fn met_by(self, ask: &Ask) -> bool {
-            let reach = ask.run.state().reach;
-            ask.run.can_ask(&self.clone().erased(), reach)
+            can_ask(&ask.run, &self.clone().erased())
         }
     }
 }

@@ -1,25 +1,30 @@
-//! The room that suspended dialogs may take in this process.
+//! The room that dialogs may take in this process.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
-use super::halt::Halt;
 use crate::staging::{Principal, lock};
 
-/// A dialog counts once more for each time that its arguments have this many bytes.
-const BYTES_PER_SEAT: usize = 64 << 10;
+/// A dialog counts once more against its principal for each time that it holds this many bytes.
+const BYTES_PER_DIALOG: usize = 64 << 10;
+
+pub(super) const CALLER_HAS_TOO_MANY: &str = "This caller has too many calls that wait for an answer, so this one was stopped before it asked. There is room again once some of those have ended.";
+const SERVER_HAS_TOO_MANY: &str =
+    "The server has too many calls that wait for an answer, so this one was stopped before it asked.";
 
 /// What dialogs may keep. Start from `Budget::default()` and set what you need.
 ///
-/// Restarted dialogs are in the store, so of this only `reply_bytes` applies to them, and [`Limits`] do otherwise.
-///
-/// [`Limits`]: crate::staging::Limits
+/// Restarted dialogs are in the store between their calls. There `open_per_principal` and `reply_bytes` apply to
+/// them, and otherwise [`Limits`](crate::staging::Limits) do.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Budget {
-    /// Open dialogs in all. One counts once more for every 64 KiB of its arguments. 50,000 by default.
+    /// Open dialogs in all. 50,000 by default.
     pub open: usize,
-    /// Open dialogs of one signed-in principal. 500 by default.
+    /// The memory of the arguments and answers of all open dialogs. 256 MiB by default.
+    pub open_bytes: usize,
+    /// Open dialogs of one signed-in principal. One counts once more for every 64 KiB of its arguments and answers.
+    /// 500 by default.
     pub open_per_principal: usize,
     /// The kept replies of all dialogs that have ended. 256 MiB by default.
     pub kept_bytes: usize,
@@ -33,6 +38,7 @@ impl Default for Budget {
     fn default() -> Self {
         Self {
             open: 50_000,
+            open_bytes: 256 << 20,
             open_per_principal: 500,
             kept_bytes: 256 << 20,
             kept_bytes_per_principal: 16 << 20,
@@ -41,53 +47,60 @@ impl Default for Budget {
     }
 }
 
-/// Counts the open dialogs.
+/// What the open dialogs have taken.
 #[derive(Default)]
-pub(super) struct Seats(Mutex<Taken>);
-
-#[derive(Default)]
-struct Taken {
-    total: usize,
+pub(super) struct BudgetUse {
+    dialogs: usize,
+    bytes: usize,
     by_principal: HashMap<Principal, usize>,
 }
 
 /// One dialog's room, which dropping gives back.
-pub(crate) struct Seat {
-    seats: Arc<Seats>,
+pub(super) struct BudgetPermit {
+    used: Arc<Mutex<BudgetUse>>,
     principal: Option<Principal>,
-    count: usize,
+    /// This is `None` until the dialog has been given room.
+    bytes: Option<usize>,
 }
 
-impl Seats {
-    /// `principal` is `None` where the server cannot tell its callers apart, or has only one.
-    pub(super) fn take(
-        self: &Arc<Self>,
-        budget: &Budget,
-        principal: Option<&Principal>,
-        bytes: usize,
-    ) -> Result<Seat, Halt> {
-        let (count, mut taken) = (1 + bytes / BYTES_PER_SEAT, lock(&self.0));
-        let own = principal.map(|principal| taken.by_principal.get(principal).unwrap_or(&0) + count);
+impl BudgetPermit {
+    pub(super) fn new(used: &Arc<Mutex<BudgetUse>>, principal: Option<&Principal>) -> Self {
+        Self { used: Arc::clone(used), principal: principal.cloned(), bytes: None }
+    }
+
+    /// Makes room for a dialog that holds this many bytes by now. The error is for the model.
+    pub(super) fn grow_to(&mut self, bytes: usize, budget: &Budget) -> Result<(), &'static str> {
+        let mut used = lock(&self.used);
+        let own = self.principal.as_ref().map(|principal| {
+            used.by_principal.get(principal).unwrap_or(&0) + count(Some(bytes)) - count(self.bytes)
+        });
         if own.is_some_and(|own| own > budget.open_per_principal) {
-            return Err("This caller has too many calls that wait for an answer, so this one was stopped before it asked. There is room again once some of those have ended.".into());
+            return Err(CALLER_HAS_TOO_MANY);
         }
-        if taken.total + count > budget.open {
+        let total =
+            (used.dialogs + usize::from(self.bytes.is_none()), used.bytes + bytes - self.bytes.unwrap_or(0));
+        if total.0 > budget.open || total.1 > budget.open_bytes {
             tracing::warn!("the budget of open dialogs is used up");
-            return Err("The server has too many calls that wait for an answer, so this one was stopped before it asked.".into());
+            return Err(SERVER_HAS_TOO_MANY);
         }
-        taken.total += count;
-        taken.by_principal.extend(principal.cloned().zip(own));
-        Ok(Seat { seats: Arc::clone(self), principal: principal.cloned(), count })
+        ((used.dialogs, used.bytes), self.bytes) = (total, Some(bytes));
+        used.by_principal.extend(self.principal.clone().zip(own));
+        Ok(())
     }
 }
 
-impl Drop for Seat {
+fn count(bytes: Option<usize>) -> usize {
+    bytes.map_or(0, |bytes| 1 + bytes / BYTES_PER_DIALOG)
+}
+
+impl Drop for BudgetPermit {
     fn drop(&mut self) {
-        let mut taken = lock(&self.seats.0);
-        taken.total -= self.count;
+        let Some(bytes) = self.bytes else { return };
+        let mut used = lock(&self.used);
+        (used.dialogs, used.bytes) = (used.dialogs - 1, used.bytes - bytes);
         if let Some(principal) = self.principal.take() {
-            let left = taken.by_principal.remove(&principal).unwrap_or(0).saturating_sub(self.count);
-            taken.by_principal.extend((left > 0).then_some((principal, left)));
+            let left = used.by_principal.remove(&principal).unwrap_or(0) - count(self.bytes);
+            used.by_principal.extend((left > 0).then_some((principal, left)));
         }
     }
 }

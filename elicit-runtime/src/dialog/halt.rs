@@ -4,7 +4,7 @@ use std::error::Error;
 
 use serde_json::error::Category;
 
-use super::journal::Stop;
+use super::core::Stop;
 use crate::form::{FormError, Invalid, Revision};
 use crate::protocol::{Mode, RequestError, WireError};
 use crate::{seal, staging};
@@ -65,6 +65,11 @@ impl std::fmt::Display for Unsupported {
     }
 }
 
+/// A mistake in a handler. Unlike the others, it has no fixed text.
+#[derive(Debug, thiserror::Error)]
+#[error("A handler used one key for two questions or steps: {0:?}. Give each its own, also in a loop")]
+pub(crate) struct RepeatedKey(String);
+
 pub(super) const STORE_FAULT: WireError = WireError::internal(
     "The server could not keep track of this dialog, so the call was stopped at its question",
 );
@@ -81,6 +86,12 @@ impl Halt {
         WireError::internal(message).into()
     }
 
+    pub(super) fn repeated_key(key: &str) -> Self {
+        let error = RepeatedKey(key.to_owned());
+        tracing::error!("{error}");
+        Self::Failed(error.into())
+    }
+
     /// The protocol error that should end the call. With `None`, end it with this halt's text as its result.
     pub fn wire_error(&self) -> Option<WireError> {
         match self {
@@ -90,6 +101,10 @@ impl Halt {
                     WireError::missing_capability(unsupported.mode(), unsupported.undeclared_on?).ok()?;
                 Some(WireError { message, ..error })
             }
+            Self::Failed(error) if error.is::<RepeatedKey>() => Some(WireError {
+                data: error.downcast_ref().map(|RepeatedKey(key)| serde_json::json!({ "key": key })),
+                ..WireError::internal("A handler used one key for two questions or steps")
+            }),
             Self::Failed(error) => match error.downcast_ref() {
                 Some(staging::Error::Unavailable(_) | staging::Error::Full | staging::Error::Random(_)) => {
                     Some(STORE_FAULT)

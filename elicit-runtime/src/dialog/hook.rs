@@ -13,10 +13,10 @@ use super::halt::Halt;
 /// Well within a hold, so that the call is still there to hear that it has failed.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-pub(super) type Hook<In, Out> = dyn Fn(In) -> BoxFuture<'static, Result<Out, Halt>> + Send + Sync;
+pub(crate) type Hook<In, Out> = dyn Fn(In) -> BoxFuture<'static, Result<Out, Halt>> + Send + Sync;
 
 /// `None` if `work` fails, hangs or panics. Why goes to the log, and not to the model.
-pub(super) async fn contained<T>(what: &str, work: impl Future<Output = Result<T, Halt>>) -> Option<T> {
+pub(crate) async fn contained<T>(what: &str, work: impl Future<Output = Result<T, Halt>>) -> Option<T> {
     let mut work = pin!(work);
     let caught = poll_fn(|context| {
         catch_unwind(AssertUnwindSafe(|| work.as_mut().poll(context)))

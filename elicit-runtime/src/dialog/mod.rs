@@ -1,48 +1,61 @@
 //! Dialogs: one straight-line handler that asks questions, on every client. No SDK's types appear here.
 //!
-//! An adapter, such as the `rmcp` module, passes each call to [`Dialogs::serve`], and the handler gets an [`Ask`].
-//! Its questions touch only the dialog's journal. Two things vary, and each has one folder:
-//!
-//! - `delivery` decides how a question reaches the person, and puts what comes back into the journal.
-//! - `life` decides how a handler lives between calls: suspended in this process, or restarted from its journal.
+//! The rules are in `core`, a state machine with no I/O. One `Owner` holds a dialog's machine: it polls the handler,
+//! tells the machine what has happened, and carries out what the machine wants. Between two calls, the owner either
+//! stays in this process (`suspended`), or is saved in the store and made anew (`restarted`).
 
-// What users and adapters see.
-pub mod adapter;
-mod ask;
+// What a host sets up.
+mod audit;
 mod budget;
-mod halt;
+mod dialogs;
+pub(crate) mod hook;
 mod settings;
 
-// A handler's questions, the record of them, and the polling that joins the two.
-mod journal;
+// A call, from its adapter to its reply.
+pub mod adapter;
+mod client;
+mod open_call;
+mod origin;
+mod output;
+mod render;
+mod serving;
+mod state;
+
+// The handler's side.
+mod ask;
+mod awaiting;
+mod halt;
+mod handler;
 mod question;
 mod run;
 
-// The two seams.
-pub(crate) mod delivery;
-mod life;
+// The dialog itself.
+mod clock;
+mod core;
+mod jobs;
+mod owner;
 
-// What is kept in the store besides a record.
-mod chores;
-pub(crate) mod digest;
-mod notes;
-pub(crate) mod records;
-
-// Layers on all that: guards, the audit trail, and other people.
-mod audit;
-#[cfg(feature = "rmcp")]
-pub mod guard;
-mod hook;
-pub(crate) mod teams;
-
-// What dialogs do with a form.
-pub(crate) mod refill;
-pub(crate) mod schema_cache;
-mod stored_form;
+// The two ways to keep a dialog between its calls.
+#[cfg(feature = "fleet")]
+mod restarted;
+mod suspended;
 
 pub use ask::{Ask, Needs};
-pub use audit::{Channel, Decision, Verdict};
+pub use audit::Decision;
 pub use budget::Budget;
+pub use dialogs::Dialogs;
 pub use halt::{Halt, Unsupported};
-pub use settings::{Dialogs, Identity};
-pub use teams::Approvers;
+pub use question::Approvers;
+pub use settings::Identity;
+
+pub use self::core::{Channel, Verdict};
+
+// What guards and the rmcp adapter use besides.
+#[cfg(feature = "rmcp")]
+pub(crate) use {
+    halt::RepeatedKey,
+    origin::{Origin, Supervision},
+    question::{Memo, fits},
+    settings::{Callers, of_caller},
+    state::is_state_at,
+};

@@ -10,10 +10,10 @@ use super::form::{Reading, Submission};
 use super::notice::Notice;
 use super::view::MAX_REASON;
 use super::visit::{Visit, stored_form};
-use crate::dialog::digest::{Digest, Hasher};
-use crate::dialog::records::own_key;
-use crate::dialog::teams::Terms;
-use crate::dialog::teams::deciding::Act;
+use crate::approvals::deciding::Act;
+use crate::approvals::own_key;
+use crate::approvals::terms::Terms;
+use crate::digest::{Digest, Hasher};
 use crate::staging::{self, Content, Kind};
 
 /// A click lingers while its work is under way, up to this many pauses. That spares most people a page that waits.
@@ -134,17 +134,17 @@ impl Visit<'_> {
     }
 
     pub(super) async fn draft(&self) -> Result<Option<Submission>, Notice> {
-        let last = self.dialogs.read_note(self.last_post_key()).await?;
+        let last = self.approvals.read_note(self.last_post_key()).await?;
         Ok(if let Some(LastPost::Draft(submission)) = last { Some(submission) } else { None })
     }
 
     async fn was_final(&self, digest: Digest) -> Result<bool, Notice> {
-        let last = self.dialogs.read_note(self.last_post_key()).await?;
+        let last = self.approvals.read_note(self.last_post_key()).await?;
         Ok(matches!(last, Some(LastPost::Final(last)) if last == digest))
     }
 
     async fn keep(&self, post: &LastPost, content: &Content) -> Result<(), staging::Error> {
-        self.dialogs.keep_note(self.last_post_key(), &self.principal, post, content.expires_at_ms).await
+        self.approvals.keep_note(self.last_post_key(), &self.principal, post, content.expires_at_ms).await
     }
 
     fn last_post_key(&self) -> Digest {

@@ -9,14 +9,14 @@ use super::form::Submission;
 use super::notice::Notice;
 use super::text::{Legend, Text};
 use super::view::{LIST, STYLE, Tab};
-use crate::dialog::Dialogs;
-use crate::dialog::teams::allowance::Allowance;
-use crate::dialog::teams::listing::Listed;
+use crate::approvals::Approvals;
+use crate::approvals::allowance::Allowance;
+use crate::approvals::listing::{Listed, waiting_for};
 use crate::staging::Principal;
 
 pub(super) struct List<'a> {
     tab: &'a Tab<'a>,
-    dialogs: &'a Dialogs,
+    approvals: &'a Approvals,
     person: Principal,
 }
 
@@ -43,12 +43,14 @@ struct Row {
 impl<'a> List<'a> {
     pub(super) async fn new(tab: &'a Tab<'a>, request: &Parts) -> Result<Self, Notice> {
         let person = (tab.site.pages.identify)(request.clone()).await.ok_or(Notice::SignedOut)?;
-        Ok(Self { tab, dialogs: &tab.site.pages.dialogs, person })
+        Ok(Self { tab, approvals: &tab.site.pages.approvals, person })
     }
 
     pub(super) async fn show(&self) -> Result<Response, Notice> {
-        let (waiting, allowed) =
-            tokio::try_join!(self.dialogs.waiting_for(&self.person), self.dialogs.allowances(&self.person))?;
+        let (waiting, allowed) = tokio::try_join!(
+            waiting_for(self.approvals, &self.person),
+            Allowance::all(self.approvals, &self.person)
+        )?;
         let is_for_others = |listed: &Listed| listed.requester.as_ref().is_some_and(|by| by.is(&self.person));
         let (for_others, for_them): (Vec<_>, Vec<_>) = waiting.into_iter().partition(is_for_others);
 
@@ -72,7 +74,7 @@ impl<'a> List<'a> {
     pub(super) async fn end_allowance(&self, body: &[u8]) -> Result<Response, Notice> {
         let submission = Submission::parse(body);
         self.tab.check_token(&self.person, &submission)?;
-        self.dialogs.end_allowance(&self.person, submission.only("end").ok_or(Notice::Forged)?).await?;
+        Allowance::end(self.approvals, &self.person, submission.only("end").ok_or(Notice::Forged)?).await?;
         Ok(self.tab.redirect(LIST))
     }
 
@@ -88,7 +90,7 @@ impl<'a> List<'a> {
     }
 
     fn allowance(&self, allowance: Allowance, legend: &mut Legend) -> Row {
-        let left = self.tab.span(allowance.until_ms.saturating_sub(self.dialogs.store().now()));
+        let left = self.tab.span(allowance.until_ms.saturating_sub(self.approvals.store().now()));
         Row {
             title: Text::new(&allowance.tool, legend),
             whose: allowance.oauth_client.map(|client| ("allowed-through", Text::new(&client, legend))),

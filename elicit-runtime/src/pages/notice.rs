@@ -2,7 +2,7 @@
 
 use http::StatusCode;
 
-use crate::dialog::records::{Fate, Progress};
+use crate::approvals::outcome::{ApprovalOutcome, Progress};
 use crate::staging::{self, Content};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,11 +41,11 @@ impl Progress {
             Self::Open(content) => return Ok(content),
             Self::Waiting => Notice::Waiting,
             Self::Running => Notice::Running,
-            Self::Ended(Fate::CarriedOut) => Notice::Done,
-            Self::Ended(Fate::Failed) => Notice::Failed,
-            Self::Lost | Self::Ended(Fate::HandedOn) => Notice::Lost,
+            Self::Ended(ApprovalOutcome::CarriedOut) => Notice::Done,
+            Self::Ended(ApprovalOutcome::Failed) => Notice::Failed,
+            Self::Lost | Self::Ended(ApprovalOutcome::HandedOn) => Notice::Lost,
             Self::Denied => Notice::Denied,
-            Self::Withdrawn | Self::Ended(Fate::Unused) => Notice::Withdrawn,
+            Self::Withdrawn | Self::Ended(ApprovalOutcome::Unused) => Notice::Withdrawn,
             Self::Expired => Notice::Expired,
         })
     }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::notice::Notice;
 use super::visit::{Visit, long_message};
-use crate::dialog::digest::{Digest, Hasher};
-use crate::dialog::records::Progress;
+use crate::approvals::outcome::{Progress, progress};
+use crate::digest::{Digest, Hasher};
 use crate::staging::{self, Content, millis};
 
 const REMEMBERED_FOR: Duration = Duration::from_secs(60 * 60);
@@ -18,9 +18,7 @@ impl Visit<'_> {
     pub(super) async fn repeat(&self, content: &Content) -> Result<Option<&'static str>, Notice> {
         let mut warning = None;
         for record in self.approved_before(content).await? {
-            match self
-                .dialogs
-                .progress(&record, &self.principal)
+            match progress(self.approvals, &record, &self.principal)
                 .await
                 .map_err(Notice::from)
                 .and_then(Progress::open)
@@ -39,13 +37,13 @@ impl Visit<'_> {
         let mut records = self.approved_before(content).await.unwrap_or_default();
         records.insert(0, self.record.to_owned());
         records.truncate(MOST_REMEMBERED);
-        let expires_at_ms = self.dialogs.store().now().saturating_add(millis(REMEMBERED_FOR));
-        let _logged = self.dialogs.keep_note(key, &self.principal, &records, expires_at_ms).await;
+        let expires_at_ms = self.approvals.store().now().saturating_add(millis(REMEMBERED_FOR));
+        let _logged = self.approvals.keep_note(key, &self.principal, &records, expires_at_ms).await;
     }
 
     async fn approved_before(&self, content: &Content) -> Result<Vec<String>, staging::Error> {
         let Some(key) = self.request_key(content) else { return Ok(Vec::new()) };
-        let mut records: Vec<String> = self.dialogs.read_note(key).await?.unwrap_or_default();
+        let mut records: Vec<String> = self.approvals.read_note(key).await?.unwrap_or_default();
         records.retain(|record| record != self.record);
         Ok(records)
     }

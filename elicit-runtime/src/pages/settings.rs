@@ -5,6 +5,7 @@ use std::fmt;
 use futures_util::future::BoxFuture;
 use http::request::Parts;
 
+use crate::approvals::Approvals;
 use crate::dialog::Dialogs;
 use crate::form::rules::Uri;
 use crate::protocol::link::origin;
@@ -30,7 +31,7 @@ type Zone = dyn Fn(&Parts) -> Option<String> + Send + Sync;
 /// Sets up the router for the pages.
 #[must_use]
 pub struct Pages {
-    pub(super) dialogs: Dialogs,
+    pub(super) approvals: Approvals,
     pub(super) identify: Box<Identify>,
     pub(super) login: String,
     pub(super) return_parameter: String,
@@ -62,10 +63,18 @@ impl Pages {
     where
         F: Future<Output = Option<Principal>> + Send + 'static,
     {
+        Self::of(
+            dialogs.0.approvals.clone(),
+            login.into(),
+            Box::new(move |request| Box::pin(identify(request))),
+        )
+    }
+
+    pub(super) fn of(approvals: Approvals, login: String, identify: Box<Identify>) -> Self {
         Self {
-            dialogs: dialogs.clone(),
-            identify: Box::new(move |request| Box::pin(identify(request))),
-            login: login.into(),
+            approvals,
+            identify,
+            login,
             return_parameter: "return_to".to_owned(),
             switch_account: None,
             time_zone: Box::new(|_| None),
@@ -109,7 +118,7 @@ impl Pages {
 
     /// Checks the addresses, and puts the pages at theirs.
     pub(super) fn into_site(self) -> Result<Site, PagesError> {
-        let base = self.dialogs.pages_url().ok_or(PagesError::NoAddress)?.to_owned();
+        let base = self.approvals.pages_url().ok_or(PagesError::NoAddress)?.to_owned();
         let origin = origin(&base).ok_or(PagesError::NoAddress)?;
         for (what, address) in [
             ("login", Some(&self.login)),
@@ -131,7 +140,7 @@ impl Pages {
 impl fmt::Debug for Pages {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Pages")
-            .field("dialogs", &self.dialogs)
+            .field("address", &self.approvals.pages_url())
             .field("login", &self.login)
             .finish_non_exhaustive()
     }

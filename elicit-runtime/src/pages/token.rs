@@ -8,14 +8,18 @@ use crate::staging::Principal;
 impl Tab<'_> {
     pub(super) fn token(&self, person: &Principal) -> Result<String, Notice> {
         let sealed =
-            self.site.pages.dialogs.key_ring().and_then(|keys| keys.seal(&self.token_context(person), b""));
+            self.site.pages.approvals.key_ring().and_then(|keys| keys.seal(&self.token_context(person), b""));
         sealed.map_err(|_| Notice::Unavailable)
     }
 
     pub(super) fn check_token(&self, person: &Principal, submission: &Submission) -> Result<(), Notice> {
         let token = submission.only("token").ok_or(Notice::Forged)?;
-        let opened =
-            self.site.pages.dialogs.key_ring().and_then(|keys| keys.open(&self.token_context(person), token));
+        let opened = self
+            .site
+            .pages
+            .approvals
+            .key_ring()
+            .and_then(|keys| keys.open(&self.token_context(person), token));
         opened.map(drop).map_err(|_| Notice::Forged)
     }
 

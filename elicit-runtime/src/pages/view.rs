@@ -36,6 +36,8 @@ pub(super) struct Tab<'a> {
     pub is_list: bool,
     /// `requester` or `approver`, where somebody other than the caller decides.
     pub role: Option<&'static str>,
+    /// The call that waited for the request has gone, and no other has come.
+    pub is_unattended: bool,
 }
 
 pub(super) enum Body<'a> {
@@ -95,12 +97,19 @@ impl<'a> Tab<'a> {
             |name| request.headers.get(name).and_then(|value| value.to_str().ok()).unwrap_or_default();
         let zone = (site.pages.time_zone)(request).and_then(|name| TimeZone::get(&name).ok());
         let visitor = Visitor {
-            words: site.pages.dialogs.languages().choose(Some(header(header::ACCEPT_LANGUAGE))).clone(),
+            words: site.pages.approvals.languages().choose(Some(header(header::ACCEPT_LANGUAGE))).clone(),
             zone: zone.and_then(|zone| zone.iana_name().map(str::to_owned)),
             keypad_has_minus: !header(header::USER_AGENT).contains("iPhone"),
         };
         let last = request.uri.path().trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-        Self { site, record: last.parse().ok(), visitor, is_list: last == LIST, role: None }
+        Self {
+            site,
+            record: last.parse().ok(),
+            visitor,
+            is_list: last == LIST,
+            role: None,
+            is_unattended: false,
+        }
     }
 
     /// A message, in the variant for the visitor's role if it has one.
@@ -158,7 +167,8 @@ impl<'a> Tab<'a> {
 
     pub(super) fn time_left(&self, expires_at_ms: u64) -> String {
         let words = self.words();
-        let minutes = (expires_at_ms.saturating_sub(self.site.pages.dialogs.store().now()) + 30_000) / 60_000;
+        let minutes =
+            (expires_at_ms.saturating_sub(self.site.pages.approvals.store().now()) + 30_000) / 60_000;
         let left = match minutes {
             0 => words.say("expires-soon"),
             1..120 => words.with("expires-minutes", "count", minutes),

@@ -10,17 +10,18 @@ use super::form::{FormView, Reading, Submission};
 use super::notice::Notice;
 use super::text::{Legend, Text};
 use super::view::{Body, Prompt, Tab};
-use crate::dialog::Dialogs;
-use crate::dialog::records::{GO_AHEAD, MESSAGE, PLEASE_FILL_IN};
-use crate::dialog::teams::Terms;
-use crate::dialog::teams::deciding::Part;
+use crate::approvals::Approvals;
+use crate::approvals::deciding::Part;
+use crate::approvals::outcome::{is_unattended, progress};
+use crate::approvals::request::{self, GO_AHEAD, MESSAGE, PLEASE_FILL_IN};
+use crate::approvals::terms::Terms;
 use crate::form::Form;
 use crate::protocol::link::origin;
 use crate::staging::{Content, Kind, Principal};
 
 pub(super) struct Visit<'a> {
     pub tab: &'a Tab<'a>,
-    pub dialogs: &'a Dialogs,
+    pub approvals: &'a Approvals,
     pub record: &'a str,
     /// Whose record it has to be: the visitor's, unless they are one of its approvers.
     pub principal: Principal,
@@ -32,18 +33,19 @@ impl<'a> Visit<'a> {
     pub(super) async fn new(tab: &'a mut Tab<'_>, request: &Parts) -> Result<Self, Notice> {
         let (pages, record) = (&tab.site.pages, tab.record.as_ref().ok_or(Notice::Unknown)?.as_str());
         let principal = (pages.identify)(request.clone()).await.ok_or(Notice::SignedOut)?;
-        let language = pages.dialogs.language_for(record, &principal).await;
-        if let Some(words) = language.and_then(|language| pages.dialogs.languages().find(&language)) {
+        let language = request::language(&pages.approvals, record, &principal).await;
+        if let Some(words) = language.and_then(|language| pages.approvals.languages().find(&language)) {
             tab.visitor.words = words.clone();
         }
-        let part = pages.dialogs.part(record, principal).await?;
+        let part = Part::new(&pages.approvals, record, principal).await?;
+        tab.is_unattended = !part.is_approver() && is_unattended(&pages.approvals, record, &part.owner).await;
         tab.role = part.is_approver().then_some("approver").or(part.is_requester().then_some("requester"));
-        Ok(Self { tab, dialogs: &pages.dialogs, record, principal: part.owner.clone(), part })
+        Ok(Self { tab, approvals: &pages.approvals, record, principal: part.owner.clone(), part })
     }
 
     /// What there is to decide, or else where the request stands.
     pub(super) async fn open(&self) -> Result<Content, Notice> {
-        self.dialogs.progress(self.record, &self.principal).await?.open()
+        progress(self.approvals, self.record, &self.principal).await?.open()
     }
 
     pub(super) async fn show(&self, late: bool) -> Result<Response, Notice> {

@@ -1,5 +1,7 @@
 //! The way back to the client of one rmcp call.
 
+use std::any::Any;
+
 use futures_util::FutureExt;
 use rmcp::model::{CustomNotification, ProgressNotificationParam, ProgressToken, ServerNotification};
 use rmcp::service::{PeerRequestOptions, RequestContext, RequestHandle};
@@ -7,7 +9,7 @@ use rmcp::{Peer, RoleServer, ServiceError};
 use serde_json::Value;
 
 use super::request::to_request;
-use crate::dialog::adapter::{BoxFuture, Client, NoResult};
+use crate::dialog::adapter::{BoxFuture, Client, NoResult, Offer};
 use crate::protocol::{Capabilities, Request, Revision};
 use crate::staging::spawn;
 
@@ -48,6 +50,26 @@ impl RmcpClient {
         let progress_token = meta(context, "progressToken").and_then(|_| context.meta.get_progress_token());
         Self { peer: context.peer.clone(), progress_token }
     }
+
+    /// Gives a context the peer and the progress token of the call that is open now, for a tool that has yet to start.
+    pub(super) fn of_open_call(
+        offer: &Offer,
+        mut context: RequestContext<RoleServer>,
+    ) -> RequestContext<RoleServer> {
+        if let Some(open) = (&*offer.0.latest_call().client as &dyn Any).downcast_ref::<Self>() {
+            context.peer = open.peer.clone();
+            context.meta.remove("progressToken");
+            open.progress_token.iter().for_each(|token| context.meta.set_progress_token(token.clone()));
+        }
+        context
+    }
+}
+
+/// The context that a handler gets.
+pub(super) fn offered(mut context: RequestContext<RoleServer>, offer: Offer) -> RequestContext<RoleServer> {
+    context.ct = offer.cancelled();
+    context.extensions.insert(offer);
+    context
 }
 
 impl Client for RmcpClient {

@@ -5,7 +5,7 @@ use rmcp::handler::server::tool::IntoCallToolResult;
 use rmcp::model::{CallToolResponse, CallToolResult, ContentBlock, ErrorCode};
 use serde_json::json;
 
-use crate::dialog::Halt;
+use crate::dialog::{Halt, RepeatedKey};
 use crate::protocol::WireError;
 
 /// Marks an error that a tool should give as a result, where the model reads it.
@@ -29,7 +29,11 @@ impl From<ErrorData> for Halt {
 impl From<Halt> for ErrorData {
     fn from(halt: Halt) -> Self {
         if let Some(error) = halt.wire_error() {
-            return error.into();
+            let mut error = Self::from(error);
+            if matches!(&halt, Halt::Failed(cause) if cause.is::<RepeatedKey>()) {
+                error.message = halt.to_string().into();
+            }
+            return error;
         }
         let (code, name) = match &halt {
             Halt::Declined => (REFUSED, "declined"),

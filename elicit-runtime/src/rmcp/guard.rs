@@ -6,12 +6,12 @@ use rmcp::model::{CallToolRequestParams, CallToolResponse, ErrorCode, JsonObject
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
+use super::client::{RmcpClient, offered};
 use super::errors::as_tool_result;
 use super::response::{reply, says_call_again};
-use super::wrap::offered;
 use crate::dialog::Halt;
 use crate::dialog::adapter::{Offer, Serving};
-use crate::dialog::guard::{Admitted, Gate, Passes};
+use crate::guard::{Admitted, Gate, Passes, Rules};
 
 type Context = RequestContext<RoleServer>;
 
@@ -19,6 +19,7 @@ type Context = RequestContext<RoleServer>;
 const MOST_PAGES: usize = 1000;
 
 pub(super) async fn call_tool<S: ServerHandler>(
+    rules: &Rules,
     server: Arc<S>,
     mut serving: Serving,
     mut request: CallToolRequestParams,
@@ -26,14 +27,15 @@ pub(super) async fn call_tool<S: ServerHandler>(
 ) -> Result<CallToolResponse, ErrorData> {
     let arguments = request.arguments.as_mut().map(std::mem::take).unwrap_or_default();
     let annotations = Box::pin(annotations(&*server, &request.name, &context));
-    let gate = serving.gate(std::any::type_name::<S>(), arguments, annotations).await;
-    let guarded = |offer| async move {
+    let gate = Gate::judge(rules, &mut serving, std::any::type_name::<S>(), arguments, annotations).await;
+    let guarded = |offer: Offer| async move {
         let passes = admit(gate, &offer, &mut request).await?;
+        let context = RmcpClient::of_open_call(&offer, context);
         let mut response = server.call_tool(request, offered(context, offer)).await?;
         let_back_in(&passes, &mut response).await?;
         Ok(response)
     };
-    reply(serving.run(|offer| async { guarded(offer).await.or_else(as_tool_result) }).await?)
+    reply(serving.run_cloned(|offer| async { guarded(offer).await.or_else(as_tool_result) }).await?)
 }
 
 /// A server without rmcp's macros may know its tools only as a list.
@@ -57,12 +59,13 @@ async fn annotations(server: &impl ServerHandler, name: &str, context: &Context)
 
 /// Gives the request its arguments back once the tool may run.
 async fn admit(gate: Gate, offer: &Offer, request: &mut CallToolRequestParams) -> Result<Passes, Halt> {
-    let (arguments, passes) = match gate.admit(offer, &mut request.request_state).await? {
-        Admitted::Unasked(arguments, passes) => (Arc::unwrap_or_clone(arguments), passes),
-        Admitted::Agreed(arguments, passes) => {
+    let passes = gate.passes.clone();
+    let arguments = match gate.admit(offer, &mut request.request_state).await? {
+        Admitted::Unasked(arguments) => Arc::unwrap_or_clone(arguments),
+        Admitted::Agreed(arguments) => {
             // The tool has asked nothing yet, and the person has not seen these.
             request.input_responses = None;
-            (arguments, passes)
+            arguments
         }
     };
     request.arguments = request.arguments.take().map(|_| arguments);

@@ -6,6 +6,8 @@ mod client;
 mod errors;
 mod forward;
 mod guard;
+#[cfg(feature = "testing")]
+mod rehearsal;
 mod request;
 mod response;
 mod schema;
@@ -13,7 +15,7 @@ mod sessions;
 mod wrap;
 
 #[cfg(feature = "testing")]
-pub(crate) use {client::QuestionKey, response::CALL_AGAIN};
+pub(crate) use {client::QuestionKey, rehearsal::Rehearsal, response::CALL_AGAIN};
 
 pub use request::to_request;
 pub use sessions::BoundSessions;

@@ -3,7 +3,7 @@
 use rmcp::model::{ElicitRequest, ElicitRequestParams};
 
 use super::schema::typed;
-use crate::dialog::schema_cache::Memo;
+use crate::dialog::Memo;
 use crate::form::{Flaw, FormError};
 use crate::protocol::{Request, RequestError, Revision};
 

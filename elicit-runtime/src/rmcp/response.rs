@@ -3,7 +3,8 @@
 use rmcp::ErrorData;
 use rmcp::model::{
     CallToolResponse, CallToolResult, ContentBlock, CreateTaskResult, ErrorCode, GetPromptResponse,
-    InputRequest, InputRequests, InputRequiredResult, ReadResourceResponse,
+    InputRequest, InputRequests, InputRequiredResult, PromptMessage, ReadResourceResponse, ResourceContents,
+    Role,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -37,6 +38,9 @@ pub(super) trait Response: From<InputRequiredResult> + Send + 'static {
     fn read(text: &str) -> Option<Result<Self, ErrorData>>;
 
     fn is_complete(&self) -> bool;
+
+    /// Adds a note for the model, and leaves what the handler returned as it is.
+    fn annotate(&mut self, text: String);
 
     /// A tool tells of an error in its result, where the model reads it.
     fn tool_result(&self) -> Option<&CallToolResult> {
@@ -88,14 +92,32 @@ macro_rules! kept {
 
 impl Response for GetPromptResponse {
     kept!();
+
+    fn annotate(&mut self, text: String) {
+        if let Self::Complete(result) = self {
+            result.messages.push(PromptMessage::new_text(Role::User, text));
+        }
+    }
 }
 
 impl Response for ReadResourceResponse {
     kept!();
+
+    fn annotate(&mut self, text: String) {
+        if let Self::Complete(result) = self {
+            result.contents.push(ResourceContents::text(text, "elicit:note"));
+        }
+    }
 }
 
 impl Response for CallToolResponse {
     kept!(Task);
+
+    fn annotate(&mut self, text: String) {
+        if let Self::Complete(result) = self {
+            result.content.push(ContentBlock::text(text));
+        }
+    }
 
     fn tool_result(&self) -> Option<&CallToolResult> {
         if let Self::Complete(result) = self { Some(result) } else { None }
@@ -141,6 +163,13 @@ impl<R: Response> Output for Result<R, ErrorData> {
             },
             Ok(None) => {}
             Err(error) => error.message = format!("{}\n\n{text}", error.message).into(),
+        }
+    }
+
+    fn annotate(&mut self, text: String) {
+        match self {
+            Ok(response) => response.annotate(text),
+            Err(_) => self.remark(text),
         }
     }
 

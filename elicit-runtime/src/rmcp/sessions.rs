@@ -11,7 +11,7 @@ use http::request::Parts;
 use http::{HeaderValue, Request, Response};
 use tower_service::Service;
 
-use crate::dialog::Dialogs;
+use crate::dialog::{Callers, Dialogs, of_caller};
 
 const SESSION_ID: &str = "mcp-session-id";
 
@@ -32,15 +32,19 @@ impl Dialogs {
     pub fn bind_sessions<S>(&self, service: S) -> BoundSessions<S> {
         BoundSessions { dialogs: self.clone(), service }
     }
+}
 
-    pub(super) fn warn_of_an_unbound_session(&self, request: &Parts) {
-        static WARNED: Once = Once::new();
-        if self.is_authenticated()
-            && request.headers.contains_key(SESSION_ID)
-            && request.extensions.get::<Bound>().is_none()
-        {
-            WARNED.call_once(|| tracing::warn!("whoever learns a session's id can answer its forms; serve `dialogs.bind_sessions(service)`"));
-        }
+pub(super) fn warn_of_an_unbound_session(dialogs: &Dialogs, request: &Parts) {
+    static WARNED: Once = Once::new();
+    if matches!(dialogs.0.callers, Callers::Authenticated(_))
+        && request.headers.contains_key(SESSION_ID)
+        && request.extensions.get::<Bound>().is_none()
+    {
+        WARNED.call_once(|| {
+            tracing::warn!(
+                "whoever learns a session's id can answer its forms; serve `dialogs.bind_sessions(service)`"
+            )
+        });
     }
 }
 
@@ -58,10 +62,14 @@ where
 
     fn call(&mut self, request: Request<In>) -> Self::Future {
         let (mut head, body) = request.into_parts();
-        let (dialogs, sender) = (self.dialogs.clone(), self.dialogs.sender(&head));
+        let (dialogs, caller) =
+            (self.dialogs.clone(), self.dialogs.0.callers.identify(Some(&head)).ok().flatten());
+        let sender = of_caller("elicit session v1", caller.as_ref()).finish();
         if let Some(held) = head.headers.remove(SESSION_ID) {
-            let opened =
-                held.to_str().ok().and_then(|held| dialogs.key_ring().ok()?.open(&sender, held).ok());
+            let opened = held
+                .to_str()
+                .ok()
+                .and_then(|held| dialogs.0.approvals.key_ring().ok()?.open(&sender, held).ok());
             head.headers.insert(SESSION_ID, header(opened));
         }
         head.extensions.insert(Bound);
@@ -71,6 +79,8 @@ where
             if let Some(id) = response.headers_mut().get_mut(SESSION_ID) {
                 *id = header(
                     dialogs
+                        .0
+                        .approvals
                         .key_ring()
                         .and_then(|keys| keys.seal(&sender, id.as_bytes()))
                         .ok()

@@ -1,6 +1,6 @@
 //! The server around a server, which gives its handlers their [`Ask`].
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use futures_util::FutureExt;
 use rmcp::handler::server::common::{AsRequestContext, FromContextPart};
@@ -11,12 +11,14 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use super::client::{RmcpClient, capabilities, revision};
+use super::client::{RmcpClient, capabilities, offered, revision};
 use super::errors::as_tool_result;
 use super::forward::forward;
 use super::response::reply;
+use super::sessions::warn_of_an_unbound_session;
 use crate::dialog::adapter::{Call, Offer, Outcome, Serving};
 use crate::dialog::{Ask, Dialogs};
+use crate::guard::Rules;
 use crate::protocol::WireError;
 
 type Context = RequestContext<RoleServer>;
@@ -26,6 +28,8 @@ pub struct Wrapped<S> {
     dialogs: Dialogs,
     /// A suspended handler borrows from this, and outlives its call.
     server: Arc<S>,
+    /// The server's type and name, which tell it from others at the same address.
+    kind: Arc<OnceLock<String>>,
 }
 
 impl Dialogs {
@@ -40,23 +44,26 @@ impl Dialogs {
     /// # Ok(()) }
     /// ```
     pub fn wrap<S: ServerHandler>(&self, server: S) -> Wrapped<S> {
-        Wrapped { dialogs: self.clone(), server: Arc::new(server) }
+        Wrapped { dialogs: self.clone(), server: Arc::new(server), kind: Arc::default() }
     }
 }
 
 impl Ask {
     /// The `Ask` of a call, for code that has no extractor, such as `read_resource`.
     pub fn of(context: &Context) -> Result<Self, ErrorData> {
-        const UNWRAPPED: WireError = WireError::internal(
-            "This handler takes `Ask`, but its server is not wrapped. Serve `Dialogs::local_user().wrap(server)` in its place",
-        );
-        Ok(context.extensions.get::<Offer>().ok_or(UNWRAPPED)?.ask()?)
+        Ok(offer(context)?.ask()?)
     }
+}
+
+fn offer(context: &Context) -> Result<&Offer, WireError> {
+    context.extensions.get().ok_or(WireError::internal(
+        "This handler takes `Ask`, but its server is not wrapped. Serve `Dialogs::local_user().wrap(server)` in its place",
+    ))
 }
 
 impl<C: AsRequestContext> FromContextPart<C> for Ask {
     fn from_context_part(context: &mut C) -> Result<Self, ErrorData> {
-        Self::of(context.as_request_context())
+        Ok(offer(context.as_request_context())?.ask_ahead()?)
     }
 }
 
@@ -71,16 +78,18 @@ impl<S: ServerHandler> Wrapped<S> {
     ) -> Serving {
         let dialogs = &self.dialogs;
         #[cfg(feature = "testing")]
-        let rehearsed = crate::testing::Rehearsal::adopt(dialogs, context);
+        let rehearsed = super::rehearsal::Rehearsal::adopt(dialogs, context);
         #[cfg(feature = "testing")]
         let dialogs = rehearsed.as_ref().unwrap_or(dialogs);
 
         let http = context.extensions.get();
         if let Some(request) = http {
-            dialogs.warn_of_an_unbound_session(request);
+            warn_of_an_unbound_session(dialogs, request);
         }
         dialogs.serve(Call {
-            server: std::any::type_name::<S>(),
+            server: self.kind.get_or_init(|| {
+                format!("{} {}", std::any::type_name::<S>(), self.server.get_info().server_info.name)
+            }),
             method,
             target,
             arguments,
@@ -96,13 +105,6 @@ impl<S: ServerHandler> Wrapped<S> {
     }
 }
 
-/// The context that a handler gets.
-pub(super) fn offered(mut context: Context, offer: Offer) -> Context {
-    context.ct = offer.cancelled();
-    context.extensions.insert(offer);
-    context
-}
-
 /// A method that a later rmcp adds would silently get its default, so the lint fails the build instead.
 #[warn(clippy::missing_trait_methods)]
 impl<S: ServerHandler> ServerHandler for Wrapped<S> {
@@ -114,13 +116,13 @@ impl<S: ServerHandler> ServerHandler for Wrapped<S> {
         let retry = (&mut request.request_state, &mut request.input_responses);
         let serving = self.serving("tools/call", &request.name, request.arguments.as_ref(), retry, &context);
         let server = Arc::clone(&self.server);
-        if self.dialogs.is_guarded() {
-            return super::guard::call_tool(server, serving, request, context).boxed().left_future();
+        if let Some(rules) = Rules::of(&self.dialogs) {
+            return super::guard::call_tool(rules, server, serving, request, context).boxed().left_future();
         }
         let call = async move |offer| {
             server.call_tool(request, offered(context, offer)).await.or_else(as_tool_result)
         };
-        serving.run(call).map(|outcome| reply(outcome?)).right_future()
+        serving.run_cloned(call).map(|outcome| reply(outcome?)).right_future()
     }
 
     fn get_prompt(
@@ -132,7 +134,7 @@ impl<S: ServerHandler> ServerHandler for Wrapped<S> {
         let serving = self.serving("prompts/get", &request.name, request.arguments.as_ref(), retry, &context);
         let server = Arc::clone(&self.server);
         let get = async move |offer| server.get_prompt(request, offered(context, offer)).await;
-        serving.run(get).map(|outcome| reply(outcome?))
+        serving.run_cloned(get).map(|outcome| reply(outcome?))
     }
 
     fn read_resource(
@@ -144,7 +146,7 @@ impl<S: ServerHandler> ServerHandler for Wrapped<S> {
         let serving = self.serving("resources/read", &request.uri, None, retry, &context);
         let server = Arc::clone(&self.server);
         let read = async move |offer| server.read_resource(request, offered(context, offer)).await;
-        serving.run(read).map(|outcome| {
+        serving.run_cloned(read).map(|outcome| {
             let mut outcome = outcome?;
             if let Outcome::Done { output: Ok(ReadResourceResponse::Complete(result)), asked: true } =
                 &mut outcome
@@ -160,7 +162,7 @@ impl<S: ServerHandler> ServerHandler for Wrapped<S> {
 
 impl<S> Clone for Wrapped<S> {
     fn clone(&self) -> Self {
-        Self { dialogs: self.dialogs.clone(), server: Arc::clone(&self.server) }
+        Self { dialogs: self.dialogs.clone(), server: Arc::clone(&self.server), kind: Arc::clone(&self.kind) }
     }
 }
 

@@ -35,7 +35,7 @@ struct Owner {
     poller: Background,
     store_id: OnceLock<Digest>,
     #[cfg(feature = "dialog")]
-    companion: OnceLock<Arc<dyn std::any::Any + Send + Sync>>,
+    companion: OnceLock<Box<dyn std::any::Any + Send + Sync>>,
 }
 
 impl Staging {
@@ -87,9 +87,9 @@ impl Staging {
 
     /// The one value that a layer above keeps for this staging and all of its clones.
     #[cfg(feature = "dialog")]
-    pub(crate) fn companion<T: Default + Send + Sync + 'static>(&self) -> Arc<T> {
-        let kept = self.owner.companion.get_or_init(|| Arc::new(T::default()));
-        Arc::clone(kept).downcast().unwrap_or_default()
+    pub(crate) fn companion<T: Default + Send + Sync + 'static>(&self) -> &T {
+        let kept = self.owner.companion.get_or_init(|| Box::new(T::default()));
+        kept.downcast_ref().expect("only one layer keeps a value here")
     }
 
     /// The clock alone, which does not keep this staging alive.

@@ -159,6 +159,24 @@ impl Staging {
         action: &str,
         fields: Fields,
     ) -> Result<Staged, Error> {
+        let (id, expires_at_ms) =
+            (self.log_refusal("stage", None, RecordId::random())?, self.one_ttl_after(self.now()));
+        if self.stage_with_id(id.as_str(), kind, principal, action, fields, expires_at_ms).await? {
+            return Ok(Staged { id, expires_at_ms });
+        }
+        self.log_refusal("stage", None, Err(StoreError::Duplicate.into()))
+    }
+
+    /// Stages a record whose id was drawn beforehand. Gives false if that record is there already.
+    pub(crate) async fn stage_with_id(
+        &self,
+        id: &str,
+        kind: Kind,
+        principal: &Principal,
+        action: &str,
+        fields: Fields,
+        expires_at_ms: u64,
+    ) -> Result<bool, Error> {
         let shared = self.shared();
         let scope = shared.scope();
         let insert = async {
@@ -169,9 +187,7 @@ impl Staging {
             if fields.as_json().len() > limit {
                 return Err(FieldsError::TooLarge { limit }.into());
             }
-            let id = RecordId::random()?;
-            let key = RecordId::key_of(id.as_str())?;
-            let expires_at_ms = self.one_ttl_after(scope.now_ms);
+            let key = RecordId::key_of(id)?;
             let record = Record {
                 principal: *principal.digest(),
                 kind,
@@ -180,11 +196,14 @@ impl Staging {
                 fields: fields.into_json(),
                 answer: None,
                 dialog: None,
-                expires_at_ms,
+                expires_at_ms: storable(expires_at_ms),
             };
-            with_room(shared, scope, || shared.store.insert(scope, key, &record)).await?;
+            match with_room(shared, scope, || shared.store.insert(scope, key, &record)).await {
+                Err(StoreError::Duplicate) => return Ok(false),
+                inserted => inserted?,
+            }
             self.log_transition("stage", key, &record);
-            Ok(Staged { id, expires_at_ms })
+            Ok(true)
         };
         self.log_refusal("stage", None, insert.await)
     }

@@ -7,14 +7,13 @@ use rmcp::ServerHandler;
 use serde_json::{Map, Value, json};
 
 use super::person::{Choice, Script};
-use super::rehearsal::Rehearsal;
 use super::session::Session;
 use super::way::{ClientKind, Way};
+use crate::approvals::deciding::Part;
+use crate::approvals::terms::Terms;
 use crate::dialog::Dialogs;
-use crate::dialog::teams::Terms;
-use crate::dialog::teams::deciding::Part;
 use crate::protocol::Revision;
-use crate::rmcp::CALL_AGAIN;
+use crate::rmcp::{CALL_AGAIN, Rehearsal};
 use crate::staging::{Kind, Principal};
 
 /// Calls a wrapped server's handlers with no transport, and answers their questions by key.
@@ -263,8 +262,14 @@ impl<S: ServerHandler> Client<S> {
             .clone()
             .or_else(|| self.rehearsal.caller())
             .expect("call `Client::person` to say who visits the page");
-        let shown =
-            visitor.0.store().resolve(record, &visitor.1).await.expect("the person can open the page");
+        let shown = visitor
+            .0
+            .0
+            .approvals
+            .store()
+            .resolve(record, &visitor.1)
+            .await
+            .expect("the person can open the page");
         if question.get("message").is_none() {
             question["message"] = shown.action.into();
         }
@@ -272,7 +277,7 @@ impl<S: ServerHandler> Client<S> {
             question["fields"] = shown.fields.parse().unwrap_or_default();
         }
         if let Ok(Part { terms: Some(Terms::Visit { address, .. }), .. }) =
-            visitor.0.part(record, visitor.1.clone()).await
+            Part::new(&visitor.0.0.approvals, record, visitor.1.clone()).await
         {
             question["address"] = address.into();
         }

@@ -7,15 +7,11 @@ mod client;
 #[cfg(feature = "rmcp")]
 mod person;
 #[cfg(feature = "rmcp")]
-mod rehearsal;
-#[cfg(feature = "rmcp")]
 mod session;
 pub mod store;
 #[cfg(feature = "rmcp")]
 mod way;
 
-#[cfg(feature = "rmcp")]
-pub(crate) use rehearsal::Rehearsal;
 #[cfg(feature = "rmcp")]
 pub use {
     client::{Client, Transcript},

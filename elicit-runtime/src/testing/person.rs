@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 use serde_json::{Value, json};
 
+use crate::approvals::deciding::{Act, Part};
+use crate::approvals::terms::Terms;
 use crate::dialog::Dialogs;
-use crate::dialog::teams::Terms;
-use crate::dialog::teams::deciding::Act;
 use crate::staging::{Kind, Principal};
 
 pub(super) enum Choice {
@@ -79,7 +79,8 @@ impl Choice {
             Self::As(person, choice) => (person, *choice),
             choice => (caller.clone(), choice),
         };
-        let part = dialogs.part(record, person).await.expect("the person can open the page");
+        let part =
+            Part::new(&dialogs.0.approvals, record, person).await.expect("the person can open the page");
         let decided = match (choice, kind) {
             (Self::Accept(content), Kind::Page) | (Self::Submit(content), _) => {
                 part.decide(Act::Submit(&content.to_string())).await

@@ -10,8 +10,7 @@ use rmcp::{RoleServer, ServerHandler};
 use serde_json::{Value, json};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
-use super::rehearsal::Rehearsal;
-use crate::rmcp::QuestionKey;
+use crate::rmcp::{QuestionKey, Rehearsal};
 
 pub(super) struct Session<S: ServerHandler> {
     to_server: UnboundedSender<ClientJsonRpcMessage>,

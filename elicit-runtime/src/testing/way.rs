@@ -38,7 +38,7 @@ impl ClientKind {
 pub struct Way {
     /// The revision that the client speaks.
     pub revision: Revision,
-    /// Whether the handler is restarted, as in a fleet, or suspended. With `None`, that is up to the server's keys.
+    /// Whether the handler is restarted, as in a fleet, or suspended. With `None`, that is up to the server's settings.
     pub restarted: Option<bool>,
 }
 

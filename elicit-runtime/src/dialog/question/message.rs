@@ -11,7 +11,7 @@ pub(super) fn deceives(letter: char) -> bool {
 }
 
 /// Spells such characters out, as `[U+202E]`. So too a carriage return that could overwrite its line.
-pub(crate) fn visible(text: &str) -> Cow<'_, str> {
+pub(in crate::dialog) fn visible(text: &str) -> Cow<'_, str> {
     if !text.contains(|letter| deceives(letter) || letter == '\r') {
         return text.into();
     }

@@ -5,7 +5,7 @@
 use serde_json::{Map, Number, Value, json};
 
 use super::message::{deceives, visible};
-use crate::dialog::schema_cache::Memo;
+use super::schema_cache::Memo;
 use crate::form::{Field, Form, FormError, Kind, Revision};
 use crate::language::Words;
 

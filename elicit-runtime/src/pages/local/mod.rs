@@ -18,8 +18,8 @@ use tokio::net::TcpListener;
 use tokio::sync::OnceCell;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
+use crate::approvals::{Approvals, Browser, PagesAddress};
 use crate::dialog::Dialogs;
-use crate::dialog::delivery::Browser;
 use crate::staging::spawn;
 
 impl Dialogs {
@@ -30,7 +30,8 @@ impl Dialogs {
     /// let dialogs = elicit_runtime::Dialogs::local_user().local_pages("Notes");
     /// ```
     pub fn local_pages(self, name: impl Into<String>) -> Self {
-        self.pages_in(LocalPages { name: name.into(), served: OnceCell::new() })
+        let browser = Arc::new(LocalPages { name: name.into(), served: OnceCell::new() });
+        self.set(|settings| settings.approvals.pages = Some(PagesAddress::Local(browser)))
     }
 }
 
@@ -43,10 +44,10 @@ struct LocalPages {
 impl LocalPages {
     async fn serve(
         &self,
-        dialogs: &Dialogs,
+        approvals: &Approvals,
     ) -> Result<(Arc<Door>, DropGuard), Box<dyn std::error::Error + Send + Sync>> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let (door, router) = Door::new(dialogs, &self.name, listener.local_addr()?)?;
+        let (door, router) = Door::new(approvals, &self.name, listener.local_addr()?)?;
         let stop = CancellationToken::new();
         let served =
             axum::serve(listener, router.into_make_service_with_connect_info::<std::net::SocketAddr>());
@@ -56,9 +57,9 @@ impl LocalPages {
 }
 
 impl Browser for LocalPages {
-    fn open<'a>(&'a self, dialogs: &'a Dialogs, record: &'a str) -> BoxFuture<'a, Result<(), String>> {
+    fn open<'a>(&'a self, approvals: &'a Approvals, record: &'a str) -> BoxFuture<'a, Result<(), String>> {
         Box::pin(async move {
-            let served = self.served.get_or_try_init(|| self.serve(dialogs)).await;
+            let served = self.served.get_or_try_init(|| self.serve(approvals)).await;
             let (door, _) = served.map_err(|error| format!("The server could not serve its page on loopback, so the call was stopped at that question: {error}"))?;
             door.open_for_the_first_time(record).await
         })

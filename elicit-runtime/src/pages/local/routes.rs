@@ -10,13 +10,14 @@ use axum::extract::{ConnectInfo, Path, Request, State};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
+use futures_util::FutureExt;
 use http::request::Parts;
 use http::{Method, StatusCode, header};
 use subtle::ConstantTimeEq;
 
 use super::launch::launch;
 use super::neighbours::is_another_user;
-use crate::dialog::Dialogs;
+use crate::approvals::{Approvals, PagesAddress};
 use crate::pages::Pages;
 use crate::pages::settings::Site;
 use crate::pages::view::{STYLE, Tab};
@@ -63,13 +64,14 @@ fn same(one: &str, other: &str) -> bool {
 
 impl Door {
     pub(super) fn new(
-        dialogs: &Dialogs,
+        approvals: &Approvals,
         name: &str,
         address: SocketAddr,
     ) -> Result<(Arc<Self>, Router), Box<dyn std::error::Error + Send + Sync>> {
         let (origin, path, cookie) =
             (format!("http://{address}"), format!("/{}", secret()?), format!("{COOKIE}={}", secret()?));
-        let dialogs = dialogs.clone().pages_at(&format!("{origin}{path}"))?;
+        let approvals =
+            Approvals { pages: Some(PagesAddress::At(format!("{origin}{path}"))), ..approvals.clone() };
         let pages = |cookie: Option<String>| {
             let identify = move |request: Parts| {
                 let sent =
@@ -77,10 +79,12 @@ impl Door {
                 let is_person = sent
                     .flat_map(|sent| sent.split(';'))
                     .any(|sent| cookie.as_ref().is_some_and(|ours| same(sent.trim(), ours)));
-                std::future::ready(is_person.then(Principal::local))
+                std::future::ready(is_person.then(Principal::local)).boxed()
             };
             let zone = jiff::tz::TimeZone::system().iana_name().map(str::to_owned);
-            Pages::new(&dialogs, "/", identify).name(name).time_zone(move |_| zone.clone())
+            Pages::of(approvals.clone(), "/".to_owned(), Box::new(identify))
+                .name(name)
+                .time_zone(move |_| zone.clone())
         };
         let inside = pages(Some(cookie.clone())).router()?;
         let site = Site { pages: pages(None), base: origin.clone(), origin };
@@ -99,7 +103,7 @@ impl Door {
     }
 
     pub(super) async fn open_for_the_first_time(&self, record: &str) -> Result<(), String> {
-        let store = self.site.pages.dialogs.store();
+        let store = self.site.pages.approvals.store();
         {
             let (mut opened, now_ms) = (lock(&self.opened), store.now());
             if opened.contains_key(record) {
@@ -124,7 +128,7 @@ impl Door {
 
     /// Uses a ticket up, and gives its record.
     fn redeem(&self, ticket: &str) -> Option<String> {
-        let (mut opened, now_ms) = (lock(&self.opened), self.site.pages.dialogs.store().now());
+        let (mut opened, now_ms) = (lock(&self.opened), self.site.pages.approvals.store().now());
         opened.iter_mut().filter(|(_, opened)| now_ms < opened.forget_at_ms).find_map(|(record, opened)| {
             opened.ticket.take_if(|held| same(held, ticket)).map(|_| record.clone())
         })
@@ -132,7 +136,7 @@ impl Door {
 
     async fn can_reopen(&self, record: &str) -> bool {
         let has_tabs_left = lock(&self.opened).get(record).is_some_and(|opened| opened.tabs < MOST_TABS);
-        has_tabs_left && self.site.pages.dialogs.store().resolve(record, &Principal::local()).await.is_ok()
+        has_tabs_left && self.site.pages.approvals.store().resolve(record, &Principal::local()).await.is_ok()
     }
 }
 

@@ -75,7 +75,8 @@ async fn main() -> anyhow::Result<()> {
         .pages_at(&pages_at)?
         .on_decision(move |decision| database.clone().audit(decision));
     if let Some(keys) = args.keys {
-        dialogs = dialogs.keys(keys.parse()?);
+        // Each instance has a port of its own, and the name makes them one server.
+        dialogs = dialogs.restarted(keys.parse()?).server_name("Demo Bank");
     }
     let pages = Pages::new(&dialogs, "/login", |request| async move { demo_login::visitor(&request) })
         .name("Demo Bank");
