@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use elicit_runtime::dialog::adapter::{
-    BoxFuture, Call, CancellationToken, Client, NoResult, Outcome, Output,
+    BoxFuture, Call, CancellationToken, Client, NoResult, Offer, Outcome, Output,
 };
 use elicit_runtime::protocol::{Capabilities, Request, Revision, WireError};
 use elicit_runtime::{Ask, Dialogs, Halt};
@@ -23,7 +23,10 @@ impl Output for Ended {
         self.0.is_err()
     }
 
-    fn remark(&mut self, _: String) {}
+    fn remark(&mut self, note: String) {
+        let (Ok(text) | Err(text)) = &mut self.0;
+        *text = format!("{text}\n{note}");
+    }
 
     fn write(&self) -> Option<String> {
         serde_json::to_string(&self.0).ok()
@@ -46,6 +49,10 @@ pub(crate) struct Message {
     pub forms_only: bool,
     /// With one, the client speaks 2025-11-25.
     pub person: Option<Person>,
+    /// Fires when the call's stream closes.
+    pub gone: CancellationToken,
+    /// The adapter can start its handler only once.
+    pub is_single_use: bool,
 }
 
 pub(crate) type Reply = Result<Outcome<Ended>, WireError>;
@@ -54,7 +61,7 @@ pub(crate) async fn serve<F>(
     dialogs: &Dialogs,
     mut message: Message,
     cancelled: CancellationToken,
-    handler: impl FnOnce(Ask) -> F + Send + 'static,
+    handler: impl FnOnce(Ask) -> F + Clone + Send + 'static,
 ) -> Reply
 where
     F: Future<Output = Result<String, Halt>> + Send,
@@ -71,11 +78,12 @@ where
         revision: Some(if message.person.is_some() { Revision::V2025_11_25 } else { Revision::V2026_07_28 }),
         capabilities: Capabilities::declared(true, !message.forms_only),
         cancelled,
-        client: Box::new(Line(message.person)),
+        client: Box::new(Line { person: message.person, gone: message.gone }),
     });
-    serving
-        .run(|offer| async move { Ended(async { handler(offer.ask()?).await }.await.map_err(String::from)) })
-        .await
+    let handler = |offer: Offer| async move {
+        Ended(async { handler(offer.ask()?).await }.await.map_err(String::from))
+    };
+    if message.is_single_use { serving.run(handler).await } else { serving.run_cloned(handler).await }
 }
 
 /// The id at the end of a link.
@@ -88,7 +96,10 @@ pub(crate) fn key(sent_as: &str) -> String {
     sent_as.rsplit('~').next().unwrap().to_owned()
 }
 
-struct Line(Option<Person>);
+struct Line {
+    person: Option<Person>,
+    gone: CancellationToken,
+}
 
 impl Client for Line {
     fn request<'a>(
@@ -96,7 +107,7 @@ impl Client for Line {
         key: &'a str,
         request: &'a Request<()>,
     ) -> BoxFuture<'a, Result<Value, NoResult>> {
-        let person = self.0.as_ref().expect("from 2026-07-28 a server sends no requests");
+        let person = self.person.as_ref().expect("from 2026-07-28 a server sends no requests");
         Box::pin(async { Ok(person(key.to_owned(), request.as_url().map(record)).await) })
     }
 
@@ -105,7 +116,7 @@ impl Client for Line {
     }
 
     fn takes_progress(&self) -> bool {
-        self.0.is_some()
+        self.person.is_some()
     }
 
     fn progress(&self, _: f64, _: Option<f64>, _: String) -> BoxFuture<'_, ()> {
@@ -113,6 +124,10 @@ impl Client for Line {
     }
 
     fn is_gone(&self) -> bool {
-        false
+        self.gone.is_cancelled()
+    }
+
+    fn gone(&self) -> BoxFuture<'_, ()> {
+        Box::pin(self.gone.cancelled())
     }
 }

@@ -95,7 +95,10 @@ async fn play(seed: u64, way: Way) -> Result<Played, String> {
             .await
             .map_err(|error| error.to_string())?
         {
-            Outcome::Done { output, .. } => break output,
+            // Only in rounds can a refusal come between two calls, which a second line then says.
+            Outcome::Done { output, .. } => {
+                break Ended(output.0.map_err(|text| text.lines().take(1).collect()));
+            }
             Outcome::CallAgain(told) => {
                 for (key, url) in told.links {
                     answer(&world, &staging, &key, Some(adapter::record(&url))).await;

@@ -68,7 +68,7 @@ pub(crate) async fn run(seed: u64, sabotage: Sabotage) -> Result<bool, String> {
             .filter(|outcome| !(is_a_join && is_new(outcome)))
             .collect();
         heard.retain(|outcome| {
-            !fails_with(outcome, "Nothing is lost") && !fails_with(outcome, "call again later")
+            !fails_with(outcome, "Nothing is lost") && !fails_with(outcome, "gone on in a later call")
         });
         // Nor is it the approved dialog where the new one fails in an outage, beside a call that has joined.
         if is_a_join && had_a_twin {

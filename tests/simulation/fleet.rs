@@ -31,6 +31,13 @@ pub(crate) enum Sabotage {
     NoKeptReplies,
     /// The audit hook says that it has written what it has not.
     AuditFaultsAreHidden,
+    WithdrawalsAreLost,
+    /// The adapter does not say that a call's stream has closed.
+    ClosedStreamsGoUnnoticed,
+    /// The adapter leaves out the note that an outcome is that of an earlier request.
+    NotesAreLeftOut,
+    /// The handler tells of a refusal in a result that is no error.
+    ErrorsLookLikeResults,
 }
 
 #[derive(Elicit)]

@@ -9,6 +9,7 @@ mod equivalence;
 mod faithful;
 mod fleet;
 mod hostile;
+mod identical;
 mod programs;
 mod store;
 
@@ -51,6 +52,28 @@ fn whatever_a_client_does_no_effect_runs_twice_or_without_its_answers_and_every_
 #[test]
 fn no_cut_shutdown_or_outage_loses_an_approval() {
     assert_eq!(simulate(async |seed| faithful::run(seed, Sabotage::None).await), Ok(seeds().count()));
+}
+
+#[test]
+fn identical_calls_share_one_request_leave_nothing_armed_and_are_told_the_truth() {
+    let (effects, runs) =
+        (simulate(async |seed| identical::run(seed, Sabotage::None).await).unwrap(), seeds().count());
+    assert!(runs < 100 || effects > runs / 2, "too few runs reached the effect to prove anything");
+}
+
+#[test]
+fn each_promise_to_identical_calls_is_broken_once_its_protection_is_taken_out() {
+    let cases = [
+        (Sabotage::NotesHaveNoVersions, "identical calls had two open requests"),
+        (Sabotage::WithdrawalsAreLost, "an approval was left armed behind a finished call"),
+        (Sabotage::ClosedStreamsGoUnnoticed, "an effect began with no call to hear it"),
+        (Sabotage::NotesAreLeftOut, "a reply passed an earlier outcome off as its own"),
+        (Sabotage::ErrorsLookLikeResults, "a page told of an effect that there was not"),
+    ];
+    for (sabotage, promise) in cases {
+        let is_broken = |seed| paused(identical::run(seed, sabotage)).is_err_and(|broken| broken == promise);
+        assert!((0..2000).any(is_broken), "{promise}");
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A memory store that is slow, goes out, fails before an operation, or loses its reply after one.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use elicit_runtime::staging::store::{Change, Digest, Note, Record, Reply, Scope, State, StoreError};
@@ -11,17 +11,24 @@ use tokio::time::Instant;
 use crate::fleet::Sabotage;
 
 pub(crate) struct Flaky {
-    store: MemoryStore,
+    store: Arc<MemoryStore>,
     dice: Mutex<fastrand::Rng>,
     sabotage: Sabotage,
     healthy: AtomicBool,
+    is_cut: AtomicBool,
     out_until: Mutex<Instant>,
 }
 
 impl Flaky {
     pub(crate) fn new(dice: fastrand::Rng, sabotage: Sabotage) -> Self {
+        Self::connect(Arc::default(), dice, sabotage)
+    }
+
+    /// One process's connection to a store that others use too.
+    pub(crate) fn connect(store: Arc<MemoryStore>, dice: fastrand::Rng, sabotage: Sabotage) -> Self {
         Self {
-            store: MemoryStore::new(),
+            store,
+            is_cut: false.into(),
             dice: Mutex::new(dice),
             sabotage,
             healthy: false.into(),
@@ -35,6 +42,15 @@ impl Flaky {
 
     pub(crate) fn go_out_for(&self, time: Duration) {
         *self.out_until.lock().unwrap() = Instant::now() + time;
+    }
+
+    /// Nothing reaches the store from now on, as when the process has died.
+    pub(crate) fn cut(&self) {
+        self.is_cut.store(true, Ordering::SeqCst);
+    }
+
+    pub(crate) fn is_cut(&self) -> bool {
+        self.is_cut.load(Ordering::SeqCst)
     }
 
     fn is_out(&self) -> bool {
@@ -57,6 +73,7 @@ impl Flaky {
             let fault = || Err(StoreError::Fault("simulated".into()));
             tokio::time::sleep(Duration::from_millis(dice.u64(..3))).await;
             match fate {
+                _ if self.is_cut() => std::future::pending().await,
                 0 => fault(),
                 1 => std::future::pending().await,
                 2 => operation().await.and(fault()),
@@ -79,7 +96,16 @@ impl Store for Flaky {
         if self.sabotage == Sabotage::OutagesAreFinal && self.is_out() {
             return Reply::Now(Ok(None));
         }
-        self.flaky(move || self.store.get(scope, key))
+        self.flaky(move || {
+            Reply::later(async move {
+                let mut record = self.store.get(scope, key).await?;
+                let pending = record.as_mut().filter(|record| record.state == State::Pending);
+                if let Some(record) = pending.filter(|_| self.sabotage == Sabotage::PendingRecordsRedeem) {
+                    record.state = State::Approved;
+                }
+                Ok(record)
+            })
+        })
     }
 
     fn compare_and_set<'a>(
@@ -94,6 +120,9 @@ impl Store for Flaky {
         let mut change = *change;
         if self.sabotage == Sabotage::PendingRecordsRedeem && change.dialog.is_some() {
             change.from = &[State::Pending, State::Approved, State::Consumed];
+        }
+        if self.sabotage == Sabotage::WithdrawalsAreLost && change.to == Some(State::Withdrawn) {
+            change.from = &[];
         }
         self.flaky(move || Reply::later(async move { self.store.compare_and_set(scope, key, &change).await }))
     }

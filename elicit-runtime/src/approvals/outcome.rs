@@ -75,8 +75,8 @@ pub(crate) async fn is_unattended(approvals: &Approvals, record: &str, owner: &P
     note.is_ok_and(|note| note.is_some_and(|note| note.version % 2 == 1))
 }
 
-/// What the owner of a request tells its page. Each update may be made twice.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What the owner of a request tells its page. Each update may be made twice. In JSON, this is a stored format.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum PageUpdate {
     /// Nobody waits for the request any more.
     Withdraw,

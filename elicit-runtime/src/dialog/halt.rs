@@ -21,7 +21,9 @@ pub enum Halt {
     )]
     Declined,
     /// The question was dismissed or taken back, or the client cancelled the call.
-    #[error("The question was dismissed, so the call was stopped. Ask the person how to go on.")]
+    #[error(
+        "The question was dismissed or its call cancelled, so the call was stopped. Ask the person how to go on."
+    )]
     Cancelled,
     /// The person, or an approver, chose "Deny" on the page.
     #[error("The request was denied, so the call was stopped. Do not try again unless the person asks.")]

@@ -11,7 +11,6 @@ use tokio::time::{Instant, timeout};
 use super::client::NoResult;
 use super::core::{Answer, Event, Job, Outgoing, PageLink, Referral, Stop};
 use super::hook::contained;
-use super::open_call::OpenCall;
 use super::render;
 use super::run::Run;
 use crate::approvals::decision::{self, Finding};
@@ -145,15 +144,14 @@ pub(super) async fn stage(
     Ok(())
 }
 
-/// An update outlasts an outage in a task of its own, and holds the open call's reply up for only a moment.
+/// An update outlasts an outage in a task of its own, and is waited for only a moment.
 pub(super) fn update_page(
     run: Arc<Run>,
-    call: Option<&OpenCall>,
     record: String,
     update: PageUpdate,
     deadline_ms: u64,
-) {
-    let (done, is_done) = oneshot::channel::<()>();
+) -> BoxFuture<'static, Event> {
+    let ((done, is_done), updated) = (oneshot::channel::<()>(), Event::PageUpdated(record.clone()));
     spawn(async move {
         let (approvals, owner) = (run.approvals(), owner(&run));
         // By then the record has expired, which does the same.
@@ -163,7 +161,5 @@ pub(super) fn update_page(
         let _logged = retry_while_unavailable(make, || approvals.store().now() >= until_ms).await;
         drop(done);
     });
-    if let Some(call) = call {
-        call.send_errand(async { drop(timeout(PATIENCE, is_done).await) });
-    }
+    async { timeout(PATIENCE, is_done).await }.map(|_| updated).boxed()
 }

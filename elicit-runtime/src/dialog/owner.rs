@@ -67,7 +67,7 @@ impl Owner {
     #[cfg(feature = "fleet")]
     pub(super) fn resume(dialog: Dialog, run: Run) -> Self {
         let (dialog, clock) =
-            (dialog.with_rules(run.origin().settings.rules()), Clock::new(run.approvals().store()));
+            (dialog.resume(run.origin().settings.rules()), Clock::new(run.approvals().store()));
         let (run, calls) = (Arc::new(run), Vec::new());
         Self { dialog, run, handler: None, calls, jobs: Vec::new(), clock, output: None, permit: None }
     }
@@ -133,7 +133,7 @@ impl Owner {
                     &self.dialog,
                     &call,
                     run.language.as_deref(),
-                    self.output.take(),
+                    &mut self.output,
                 ));
             }
             Action::Release { key, answer } => {
@@ -162,8 +162,8 @@ impl Owner {
             }
             Action::Complete(link) => jobs::complete(run, link),
             Action::UpdatePage { record, update } => {
-                let call = self.calls.last().map(|(_, call)| &**call);
-                jobs::update_page(Arc::clone(run), call, record, update, self.dialog.deadline_ms());
+                let deadline_ms = self.dialog.deadline_ms();
+                self.jobs.push((None, jobs::update_page(Arc::clone(run), record, update, deadline_ms)));
             }
             Action::Audit(decided) => {
                 let run = Arc::clone(run);
@@ -263,7 +263,7 @@ impl Owner {
             self.dialog.refusals().iter().for_each(|refusal| output.remark(render::remark(refusal)));
         }
         let text = self.dialog.is_reachable().then(|| output.write()).flatten();
-        self.output = self.dialog.open_call().map(|_| output);
+        self.output = Some(output);
         self.tell(Event::HandlerEnded { output: text, outcome });
     }
 }

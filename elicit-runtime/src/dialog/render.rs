@@ -26,7 +26,7 @@ pub(super) fn render(
     dialog: &Dialog,
     call: &OpenCall,
     language: Option<&str>,
-    output: Option<Box<dyn Output>>,
+    output: &mut Option<Box<dyn Output>>,
 ) -> Option<Served> {
     let approvals = &call.origin.settings.approvals;
     Some(match reply {
@@ -41,12 +41,14 @@ pub(super) fn render(
         }
         Reply::CallAgain(links) => Ok(Outcome::CallAgain(call_again(links, approvals))),
         Reply::Ended(earlier) => {
-            output.or_else(|| (call.output.read)(dialog.output()?)).ok_or(NOT_KEPT).map(|mut output| {
-                if let Some(earlier) = earlier {
-                    output.annotate(about_an_earlier_request(earlier, approvals.store().now()));
-                }
-                Outcome::Done { output, asked: true }
-            })
+            output.take().or_else(|| (call.output.read)(dialog.output()?)).ok_or(NOT_KEPT).map(
+                |mut output| {
+                    if let Some(earlier) = earlier {
+                        output.annotate(about_an_earlier_request(earlier, approvals.store().now()));
+                    }
+                    Outcome::Done { output, asked: true }
+                },
+            )
         }
         Reply::Superseded => Ok(call.output.stop_call(SUPERSEDED)),
         Reply::Lost => Err(LOST),

@@ -70,6 +70,8 @@ pub(crate) enum Event {
         key: String,
         finding: Result<Finding, Stop>,
     },
+    /// An [`Action::UpdatePage`] of this record is done, or takes too long to wait for.
+    PageUpdated(String),
     /// Whether the host has taken the decision of [`Action::Audit`].
     Audited(bool),
     TimePassed,

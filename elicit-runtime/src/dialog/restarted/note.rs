@@ -239,7 +239,7 @@ pub(super) async fn check_room(origin: &Origin) -> Result<Result<(), &'static st
         .open(origin, note)
     {
         Some(Saved::Resting(_, dialog, _)) => {
-            dialog.with_rules(origin.settings.rules()).open_until_ms() > store.now()
+            dialog.resume(origin.settings.rules()).open_until_ms() > store.now()
         }
         saved => saved.is_some(),
     };

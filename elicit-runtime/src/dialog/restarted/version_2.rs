@@ -86,6 +86,7 @@ fn dialog(journal: &Value, turns: &Value, is_shared: bool) -> Option<Value> {
         "shared_from_ms": is_shared.then_some(0),
         "has_claim": is_shared,
         "ending": journal.is_null().then_some(ending),
+        "updates": [],
     }))
 }
 

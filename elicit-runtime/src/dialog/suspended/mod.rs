@@ -166,6 +166,9 @@ impl Drop for Kept {
             owner.run.cancelled.cancel();
             owner.halt(DROPPED.into());
             while let Some(action) = owner.next_action() {
+                if let Action::UpdatePage { record, .. } = &action {
+                    owner.tell(Event::PageUpdated(record.clone()));
+                }
                 if let Action::UpdatePage { .. } | Action::Reply { .. } = action {
                     owner.carry_out(action);
                 }

@@ -115,7 +115,7 @@ impl Dialogs {
         }
         dialog.handle(Event::CallArrived(call.arriving(now_ms), Responses::new()), now_ms);
         let Some(Action::Reply { reply, .. }) = dialog.next_action() else { return None };
-        let served = render(reply, &dialog, call, language.as_deref(), None);
+        let served = render(reply, &dialog, call, language.as_deref(), &mut None);
         let expires_ms = if was_unheard { now_ms.saturating_add(dialog.kept_for_ms()) } else { expires_ms };
         self.keep(principal, Entry { identity, place: Place::Ended { dialog, language, expires_ms } });
         served

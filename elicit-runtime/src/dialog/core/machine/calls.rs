@@ -9,6 +9,7 @@ use crate::approvals::outcome::{ApprovalOutcome, PageUpdate};
 use crate::dialog::core::answer::{Answer, Stop};
 use crate::dialog::core::call::{Arrival, Attending, Call};
 use crate::dialog::core::events::Action;
+use crate::dialog::core::question::Way;
 use crate::dialog::core::reply::{Earlier, Reply};
 
 impl Dialog {
@@ -33,7 +34,8 @@ impl Dialog {
         let hold_ends_ms = Some(call.arrived_ms.saturating_add(call.hold_ms));
         self.attending = Some(Attending { call, arrival, hold_ends_ms });
         if let Some(ended) = self.ending.as_ref().map(|ending| ending.ended) {
-            return self.tell_ending(self.is_before_the_call(ended).then_some(ended));
+            self.stopped_earlier = self.is_before_the_call(ended).then_some(ended);
+            return;
         }
 
         self.end_privacy();
@@ -68,12 +70,13 @@ impl Dialog {
         self.actions.push_back(Action::Reply { call, reply });
     }
 
-    /// A dialog outlives its call if a later call could come to it. A cancellation also has to be one that could be a
-    /// client's timeout, so the handler must wait on a page or on an answer that has come, or have yet to ask again.
+    /// A dialog outlives its call if a later call could come to it. A cancellation is the person's Stop, and ends
+    /// it, if the handler is at work or its form is on their screen. Any other may be a client's timeout.
     pub(super) fn lose_call(&mut self, is_cancelled: bool) {
         let waits = self.questions.iter().any(|question| {
-            question.prompt.is_none()
-                || question.is_awaited && (question.is_on_a_page() || question.answer.is_some())
+            let is_on_screen = question.under_way == Some(Way::Request) && !question.is_on_a_page();
+            // A restarted handler has yet to ask again.
+            question.prompt.is_none() || question.is_awaited && !is_on_screen
         });
         let can_go_on = (self.shared_from_ms.is_some() || self.turns.is_open()) && (waits || !is_cancelled);
         self.reply(Reply::Lost);
@@ -96,11 +99,13 @@ impl Dialog {
 
     /// Has the pages say whether a call waits for them.
     fn note_attention(&mut self, is_attended: bool) {
-        for link in self.questions.iter_mut().filter_map(|question| question.link.as_mut()) {
-            if is_attended != (link.attention % 2 == 0) {
+        for at in 0..self.questions.len() {
+            if let Some(link) = &mut self.questions[at].link
+                && is_attended != (link.attention % 2 == 0)
+            {
                 link.attention += 1;
                 let (record, update) = (link.page.record.clone(), PageUpdate::Attention(link.attention));
-                self.actions.push_back(Action::UpdatePage { record, update });
+                self.update_page(record, update);
             }
         }
     }
@@ -111,19 +116,18 @@ impl Dialog {
         for record in std::mem::take(&mut self.redeemed) {
             self.update_page(record, PageUpdate::Report(outcome));
         }
-        let earlier = self.stopped_earlier.filter(|_| outcome == ApprovalOutcome::Failed);
+        self.stopped_earlier = self.stopped_earlier.filter(|_| outcome == ApprovalOutcome::Failed);
         let output = output.filter(|output| output.len() <= self.rules.reply_bytes);
-        let ended = earlier.unwrap_or(Earlier { ended_ms: Some(self.now_ms) });
+        let ended = self.stopped_earlier.unwrap_or(Earlier { ended_ms: Some(self.now_ms) });
         self.ending = Some(Ending { output, ended, is_heard: false });
         self.end_privacy();
-        if self.attending.is_some() {
-            self.tell_ending(earlier);
-        }
     }
 
-    fn tell_ending(&mut self, earlier: Option<Earlier>) {
-        self.ending.iter_mut().for_each(|ending| ending.is_heard = true);
-        self.reply(Reply::Ended(earlier));
+    pub(super) fn tell_ending(&mut self) {
+        if self.attending.is_some() && self.updates.is_empty() {
+            self.ending.iter_mut().for_each(|ending| ending.is_heard = true);
+            self.reply(Reply::Ended(self.stopped_earlier));
+        }
     }
 
     /// Gives whether identical calls find this dialog, and sees to that if they do not.

@@ -38,7 +38,7 @@ impl Dialog {
         if ways.iter().any(|(_, way)| matches!(way, Way::AskHandler | Way::Unshowable)) {
             return self.poll_handler();
         }
-        match pause.filter(|_| self.handler == Handler::Waiting) {
+        match pause.filter(|_| self.handler == Handler::Waiting && self.updates.is_empty()) {
             Some(Pause::Round) => self.send_round(&ways),
             Some(Pause::CallAgain) if self.claim() => self.say_call_again(),
             Some(Pause::OutOfRounds) => {

@@ -58,6 +58,8 @@ pub(crate) struct Dialog {
     /// Identical calls are known to find this dialog, and no other.
     has_claim: bool,
     ending: Option<Ending>,
+    /// The updates of pages that are under way, by their records. A reply waits for them, so that no page contradicts it.
+    updates: Vec<(String, PageUpdate)>,
 
     #[serde(skip)]
     rules: Rules,
@@ -75,7 +77,7 @@ pub(crate) struct Dialog {
     /// When a handler that has passed its deadline is dropped.
     #[serde(skip)]
     drop_at_ms: Option<u64>,
-    /// Set if the last question was stopped before the open call arrived.
+    /// Set if the dialog had ended, or its last question had been stopped, before the open call arrived.
     #[serde(skip)]
     stopped_earlier: Option<Earlier>,
     #[serde(skip)]
@@ -115,6 +117,7 @@ impl Dialog {
             shared_from_ms: None,
             has_claim: false,
             ending: None,
+            updates: Vec::new(),
             rules,
             now_ms: first.arrived_ms,
             attending: Some(Attending { call: first, arrival: Arrival::First, hold_ends_ms: None }),
@@ -127,9 +130,12 @@ impl Dialog {
         }
     }
 
-    /// For a dialog that has been read from JSON.
+    /// Goes on with a dialog that has been read from JSON. Whoever saved it may have died before updating its pages.
     #[cfg(any(feature = "fleet", test))]
-    pub(crate) fn with_rules(self, rules: Rules) -> Self {
+    pub(crate) fn resume(mut self, rules: Rules) -> Self {
+        for (record, update) in std::mem::take(&mut self.updates) {
+            self.update_page(record, update);
+        }
         Self { rules, ..self }
     }
 
@@ -159,6 +165,10 @@ impl Dialog {
             Event::ClientAnswered { key, answer } => self.hear(&key, answer),
             Event::Staged { record, result } => self.note_staged(record, result),
             Event::PageRead { key, finding } => self.note_finding(&key, finding),
+            Event::PageUpdated(record) => {
+                let at = self.updates.iter().position(|(updated, _)| *updated == record);
+                at.map(|at| self.updates.remove(at));
+            }
             Event::Audited(is_recorded) => self.note_audit(is_recorded),
             Event::TimePassed => {}
             Event::Stop(stop) => self.close(&stop),
@@ -185,7 +195,7 @@ impl Dialog {
     fn advance(&mut self, may_release: bool) {
         self.actions.extend(self.decisions.begin_audit().map(|decided| Action::Audit(Box::new(decided))));
         if self.ending.is_some() {
-            return;
+            return self.tell_ending();
         }
         self.expire();
         if self.handler == Handler::Polling {
@@ -204,6 +214,7 @@ impl Dialog {
     }
 
     fn update_page(&mut self, record: String, update: PageUpdate) {
+        self.updates.push((record.clone(), update));
         self.actions.push_back(Action::UpdatePage { record, update });
     }
 
