@@ -122,6 +122,8 @@ impl Client {
 
     /// Calls a tool that asks for an approval, consents to its link, and gives the record. The retry is then held.
     pub async fn consent(&mut self, tool: &str) -> String {
+        // Identical calls would share one approval.
+        self.arguments = format!(r#"{{"bill":{}}}"#, self.calls);
         self.call(tool);
         let asked = self.questions().await;
         self.retry(tool, asked.request_state.as_deref(), tool, r#"{"action":"accept"}"#);
