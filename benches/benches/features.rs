@@ -1,4 +1,4 @@
-//! How joining, the guard and the pages grow: each on a large input, beside one of a tenth the size.
+//! How calling again, long dialogs, the guard and the pages grow: each on a large input, beside one of a tenth the size.
 
 use std::time::Duration;
 
@@ -17,6 +17,8 @@ use elicit_runtime::staging::{MemoryStore, Principal, Staging};
 use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 use tower::ServiceExt;
+
+const YES: &str = r#"{"action":"accept","content":{"confirm":"yes"}}"#;
 
 fn rows(count: usize) -> Value {
     let row = |number| json!({ "id": number, "to": format!("Zoë {number}"), "paid": number % 3 == 0 });
@@ -40,7 +42,7 @@ async fn waiting(dialogs: &Dialogs, count: usize) -> Client {
     client
 }
 
-fn joining(runtime: &Runtime, restarted: bool, others: usize) -> impl FnMut() -> String {
+fn calling_again(runtime: &Runtime, restarted: bool, others: usize) -> impl FnMut() -> String {
     let (dialogs, staging) = dialogs();
     let dialogs = if restarted { dialogs.restarted(Keys::new(&[7; 32])) } else { dialogs };
     let mut client = runtime.block_on(waiting(&dialogs, others));
@@ -49,6 +51,22 @@ fn joining(runtime: &Runtime, restarted: bool, others: usize) -> impl FnMut() ->
             client.call("pay");
             staging.approve(client.shown_record().await, &Principal::local()).await.unwrap();
             client.call("pay");
+            client.text().await
+        })
+    }
+}
+
+fn long_dialog(runtime: &Runtime, questions: usize) -> impl FnMut() -> String {
+    let dialogs = dialogs().0.restarted(Keys::new(&[7; 32])).rounds(u32::MAX);
+    let mut client = Client::new(Server::with_dialogs(&dialogs), Revision::V2026_07_28);
+    client.arguments = json!({ "questions": questions }).to_string();
+    move || {
+        runtime.block_on(async {
+            client.call("quiz");
+            for number in 0..questions {
+                let state = client.questions().await.request_state;
+                client.retry("quiz", state.as_deref(), &number.to_string(), YES);
+            }
             client.text().await
         })
     }
@@ -65,8 +83,7 @@ fn guarded(runtime: &Runtime, ruling: Ruling, count: usize) -> impl FnMut() -> S
             if asks {
                 let asked = client.questions().await;
                 let key = asked.input_requests.unwrap().pop_first().unwrap().0;
-                let yes = r#"{"action":"accept","content":{"confirm":"yes"}}"#;
-                client.retry("count", asked.request_state.as_deref(), &key, yes);
+                client.retry("count", asked.request_state.as_deref(), &key, YES);
             }
             client.text().await
         })
@@ -106,8 +123,13 @@ fn race<T, J: FnMut() -> T>(races: &mut Races, name: &str, size: usize, job: imp
 fn main() {
     let (races, runtime) = (&mut Races::lasting(Duration::from_secs(1)), &runtime());
     let _inside = runtime.enter();
-    race(races, "joining, beside 10,000 others", 10_000, |others| joining(runtime, false, others));
-    race(races, "joining restarted, beside 10,000 others", 10_000, |others| joining(runtime, true, others));
+    race(races, "calling again, beside 10,000 others", 10_000, |others| {
+        calling_again(runtime, false, others)
+    });
+    race(races, "calling again restarted, beside 10,000 others", 10_000, |others| {
+        calling_again(runtime, true, others)
+    });
+    race(races, "100 questions, restarted", 100, |questions| long_dialog(runtime, questions));
     race(races, "a guard passes 1,000 rows", 1_000, |count| guarded(runtime, Ruling::Pass, count));
     race(races, "a guard confirms 40 rows", 40, |count| guarded(runtime, Ruling::Confirm, count));
     race(races, "a page of 1,000 rows", 1_000, |count| page_of_rows(runtime, count));

@@ -32,7 +32,7 @@ pub(crate) fn receipt(profile: &Profile, order: &Order) -> String {
 pub struct Server(ToolRouter<Self>);
 
 impl Server {
-    /// `sign_up` asks two questions, `pay` waits for an approval, and `count` asks nothing.
+    /// `sign_up` asks two questions, `quiz` as many as its argument says, `pay` waits for an approval, and `count` asks nothing.
     pub fn with_dialogs(dialogs: &Dialogs) -> Wrapped<Self> {
         let sign_up = async |_: JsonObject, ask: Ask| {
             let profile = ask.form("profile", PROFILE_MESSAGE).await?;
@@ -42,7 +42,15 @@ impl Server {
         let pay = async |ask: Ask| {
             ask.approve("pay", "Pay the bill", json!({ "amount": 120 })).await.map(|paid| paid.to_string())
         };
-        let router = counting().with_route(ToolRoute::new(tool("sign_up"), sign_up));
+        let quiz = async |arguments: JsonObject, ask: Ask| {
+            for number in 0..arguments["questions"].as_u64().unwrap() {
+                ask.confirm(&number.to_string(), "Go on?").await?;
+            }
+            Ok::<_, Halt>("done".to_owned())
+        };
+        let router = counting()
+            .with_route(ToolRoute::new(tool("sign_up"), sign_up))
+            .with_route(ToolRoute::new(tool("quiz"), quiz));
         dialogs.wrap(Self(router.with_route(ToolRoute::new(tool("pay"), pay))))
     }
 

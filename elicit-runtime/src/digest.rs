@@ -7,11 +7,23 @@ use smallvec::SmallVec;
 pub(crate) type Digest = [u8; 32];
 
 /// Every part is tagged and has its length, so no two sequences of parts are hashed alike.
-pub(crate) struct Hasher(Sha256);
+///
+/// It only collects the parts until it is finished, so a digest that may not be needed can be put off.
+pub(crate) struct Hasher(Vec<u8>);
 
 impl Hasher {
     pub(crate) fn new(purpose: &str) -> Self {
-        Self(Sha256::new()).bytes(purpose)
+        Self::with_room().bytes(purpose)
+    }
+
+    /// For parts that are appended to others later.
+    pub(crate) fn with_room() -> Self {
+        Self(Vec::with_capacity(192))
+    }
+
+    /// The digest of these parts, and then of those of `rest`.
+    pub(crate) fn finish_with(self, rest: &Self) -> Digest {
+        Sha256::new_with_prefix(self.0).chain_update(&rest.0).finalize().into()
     }
 
     pub(crate) fn bytes(mut self, bytes: impl AsRef<[u8]>) -> Self {
@@ -41,18 +53,17 @@ impl Hasher {
     }
 
     pub(crate) fn finish(self) -> Digest {
-        self.0.finalize().into()
+        Sha256::digest(self.0).into()
     }
 
     fn head(&mut self, tag: u8, length: usize) {
-        let mut head = [tag; 9];
-        head[1..].copy_from_slice(&(length as u64).to_le_bytes());
-        self.0.update(head);
+        self.0.push(tag);
+        self.0.extend((length as u64).to_le_bytes());
     }
 
     fn part(&mut self, tag: u8, bytes: &[u8]) {
         self.head(tag, bytes.len());
-        self.0.update(bytes);
+        self.0.extend_from_slice(bytes);
     }
 
     fn members(&mut self, mut members: SmallVec<[(&String, &Value); 8]>, ordered: bool) {
@@ -87,11 +98,23 @@ impl Hasher {
             }
             Value::Array(items) => {
                 let mut digests: Vec<_> =
-                    items.iter().map(|item| Self(Sha256::new()).unordered(item).finish()).collect();
+                    items.iter().map(|item| Self::with_room().unordered(item).finish()).collect();
                 digests.sort_unstable();
                 self.part(b'(', digests.as_flattened());
             }
             Value::Object(object) => self.members(object.iter().collect(), ordered),
         }
+    }
+}
+
+/// Writes up to 32 bytes as hex with no allocation, which `hex`'s own module for serde does not.
+pub(crate) mod as_hex {
+    pub(crate) use hex::deserialize;
+    use serde::ser::{Error, Serializer};
+
+    pub(crate) fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        let digits = &mut [0; 64][..2 * bytes.len()];
+        hex::encode_to_slice(bytes, digits).map_err(Error::custom)?;
+        serializer.serialize_str(str::from_utf8(digits).map_err(Error::custom)?)
     }
 }

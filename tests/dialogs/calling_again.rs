@@ -15,7 +15,7 @@ use crate::browser::Browser;
 use crate::server::{
     Count, PAGES, PAID, Server, by_name, consent, link, local, me, record, restarted, table, this_way,
 };
-use crate::support::{eventually, person};
+use crate::support::person;
 use crate::teams::{Visitor, waiting_link};
 use crate::wire::{MIDDLE, NEWEST, Wire, action, keys, retry, text, tool, whole_text, yes};
 
@@ -228,7 +228,10 @@ async fn an_approval_is_not_lost_to_an_identical_call_whose_arguments_do_not_par
 /// Max is mailed about refunds, and the caller is then asked about a voucher if `goes_on`.
 fn refunds(dialogs: Dialogs, mails: &Count, goes_on: bool) -> (Dialogs, Server) {
     let mails = mails.clone();
-    let approvers = Approvers::new([person("max")], move |_| std::future::ready(Ok(mails.add())));
+    let approvers = Approvers::new([person("max")], move |_| {
+        mails.add();
+        std::future::ready(Ok(()))
+    });
     let dialogs = dialogs.pages_at(PAGES).unwrap();
     let server = Server::new(&dialogs, move |ask: Ask, effects: Count| {
         let approvers = approvers.clone().within(Duration::from_hours(1));
@@ -336,31 +339,4 @@ async fn a_run_that_never_reports_is_told_of_once_and_then_a_call_starts_anew() 
     sleep(Duration::from_mins(10)).await;
     assert!(text(&wire.call(tool()).await).ends_with("This call ran nothing. Calling again starts anew."));
     assert_ne!(waiting_link(&wire.call(tool()).await), waiting_link(&first));
-}
-
-#[tokio::test(start_paused = true)]
-async fn no_approval_stays_armed_behind_an_identical_call_that_needed_none() {
-    struct Shop(Count);
-    impl ServerHandler for Shop {
-        async fn call_tool(
-            &self,
-            _: rmcp::model::CallToolRequestParams,
-            context: rmcp::service::RequestContext<rmcp::RoleServer>,
-        ) -> Result<rmcp::model::CallToolResponse, rmcp::ErrorData> {
-            let ask = Ask::of(&context)?;
-            if self.0.get() == 0 {
-                ask.approve("pay", "Pay", json!({})).await?;
-            }
-            Ok(rmcp::model::CallToolResult::success(Vec::new()).into())
-        }
-    }
-    let ((dialogs, staging), price_cuts) = (crate::server::fleet(), Count::default());
-    let mut wire = plain_client(dialogs.wrap(Shop(price_cuts.clone()))).await;
-    let first = wire.call(tool()).await;
-    staging.approve(waiting_link(&first), &me()).await.unwrap();
-    price_cuts.add();
-    assert_eq!(wire.call(tool()).await["result"]["isError"], false);
-    let page =
-        async || Browser::new(&dialogs).get(waiting_link(&first)).await.heading().1 == "This will not run";
-    eventually(page).await;
 }

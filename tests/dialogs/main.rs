@@ -43,4 +43,5 @@ mod browser;
 mod http;
 mod server;
 mod team_formats;
+mod unused_approvals;
 mod wire;

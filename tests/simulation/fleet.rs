@@ -19,7 +19,7 @@ use crate::check;
 use crate::store::Flaky;
 
 /// A protection that is taken out, to show that the check of it can fail.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Sabotage {
     None,
     NotesHaveNoVersions,

@@ -96,6 +96,9 @@ fn each_promise_is_broken_once_its_protection_is_taken_out() {
                 paused(hostile::run(seed, sabotage))
             }
         };
-        assert!((0..2000).any(|seed| run(seed).is_err_and(|broken| broken == promise)), "{promise}");
+        assert!(
+            (0..2000).any(|seed| run(seed).is_err_and(|broken| broken == promise)),
+            "{sabotage:?}: {promise}"
+        );
     }
 }

@@ -136,6 +136,9 @@ impl Store for Flaky {
     }
 
     fn note<'a>(&'a self, scope: Scope<'a>, key: Digest) -> Reply<'a, Option<Note>> {
+        if self.sabotage == Sabotage::OutagesAreFinal && self.is_out() {
+            return Reply::Now(Ok(None));
+        }
         self.flaky(move || self.store.note(scope, key))
     }
 

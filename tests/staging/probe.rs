@@ -18,6 +18,8 @@ pub(crate) enum Health {
     /// Every call takes 20 ms.
     #[allow(dead_code, reason = "only the tests of dialogs use it")]
     Slow,
+    #[allow(dead_code, reason = "only the tests of dialogs use it")]
+    CannotWriteNotes,
 }
 
 #[derive(Default)]
@@ -58,8 +60,9 @@ impl Probe {
     {
         self.calls.lock().unwrap().push(call);
         match *self.health.lock().unwrap() {
+            Health::CannotWriteNotes if call != "write_note" => reply(),
             Health::Up => reply(),
-            Health::Down => Reply::Now(Err(StoreError::fault("the cable is out"))),
+            Health::Down | Health::CannotWriteNotes => Reply::Now(Err(StoreError::fault("the cable is out"))),
             Health::Slow => {
                 let reply = reply();
                 Reply::later(async {

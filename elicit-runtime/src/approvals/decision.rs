@@ -110,7 +110,7 @@ pub(crate) async fn redeem(
         return Ok(Finding::Closed(Box::new(unsigned)));
     }
     match approvals.store().redeem(record, owner, redeemer, until_ms).await {
-        Ok(redeemed) => Ok(Finding::Redeemed { sealed: redeemed.answer, signature }),
+        Ok(content) => Ok(Finding::Redeemed { sealed: content.answer, signature }),
         Err(Error::Withdrawn | Error::Expired | Error::NotFound) => look(approvals, record, owner).await,
         Err(error) => Err(error),
     }

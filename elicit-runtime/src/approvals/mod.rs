@@ -3,7 +3,7 @@
 //! A request is a record in the store, and always belongs to the caller who made it. All else about it is in
 //! encrypted notes beside the record: its terms, who decided it, whose list it is on, and what became of it.
 #![cfg_attr(
-    not(all(feature = "pages", feature = "rmcp")),
+    not(all(feature = "local-pages", feature = "rmcp")),
     allow(dead_code, unused_imports, reason = "pages and guards use the rest")
 )]
 

@@ -11,7 +11,7 @@ use crate::{seal, staging};
 
 /// Why a handler cannot go on. Return it with `?`: its text is written for the model that made the call.
 ///
-/// No text advises calling again, since the handler may have had effects before the question.
+/// No variant's own text advises calling again, since the handler may have had effects before the question.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Halt {

@@ -31,7 +31,8 @@ impl Offer {
             .map_or_else(|| Ok(Ask { run: Arc::clone(&self.0), optional: false }), Err)
     }
 
-    /// The token to give the handler in place of its first call's, which fires as soon as that call has its reply.
+    /// The token to give the handler in place of its call's own, since a dialog outlives that. It fires when a
+    /// cancellation ends the dialog, at the deadline, and when a handler that has asked nothing has ended.
     pub fn cancelled(&self) -> CancellationToken {
         self.0.cancelled.clone()
     }

@@ -30,7 +30,7 @@ const NOT_PASSED_ON: &str =
 pub(super) const OVER_QUOTA: &str = "This caller has used up their room on the server, so the call was stopped before it asked. There is room again once their earlier requests have expired.";
 
 /// Only a known caller gets as far as a page.
-fn owner(run: &Run) -> Principal {
+fn caller(run: &Run) -> Principal {
     Principal::or_anonymous(run.principal())
 }
 
@@ -91,8 +91,8 @@ pub(super) fn complete(run: &Run, link: PageLink) {
 }
 
 async fn look(run: &Run, link: &PageLink) -> Result<Finding, Stop> {
-    let owner = owner(run);
-    let found = retry_while_unavailable(|| decision::look(run.approvals(), &link.record, &owner), || false);
+    let caller = caller(run);
+    let found = retry_while_unavailable(|| decision::look(run.approvals(), &link.record, &caller), || false);
     found.await.map_err(|_| Stop::StoreFault)
 }
 
@@ -101,14 +101,14 @@ async fn watch(run: &Run, link: &PageLink) -> Result<Finding, Stop> {
     if let Some(browser) = approvals.browser() {
         browser.open(approvals, &link.record).await.map_err(Stop::Failed)?;
     }
-    let _read_again = approvals.store().wait(&link.record, &owner(run)).await;
+    let _read_again = approvals.store().wait(&link.record, &caller(run)).await;
     look(run, link).await
 }
 
 async fn redeem(run: &Run, link: &PageLink, deadline_ms: u64) -> Result<Finding, Stop> {
-    let (owner, dialog) = (owner(run), run.seed().map_err(|_| Stop::StoreFault)?.id.into());
+    let (caller, dialog) = (caller(run), run.seed().map_err(|_| Stop::StoreFault)?.id.into());
     let redeem = || {
-        decision::redeem(run.approvals(), (&link.record, &owner), link.is_for_others, (dialog, deadline_ms))
+        decision::redeem(run.approvals(), (&link.record, &caller), link.is_for_others, (dialog, deadline_ms))
     };
     retry_while_unavailable(redeem, || false).await.map_err(|_| Stop::StoreFault)
 }
@@ -121,14 +121,14 @@ pub(super) async fn stage(
     expires_ms: u64,
     patience: Duration,
 ) -> Result<(), Stop> {
-    let (approvals, owner, started, mut tries) = (run.approvals(), owner(run), Instant::now(), 0);
+    let (approvals, caller, started, mut tries) = (run.approvals(), caller(run), Instant::now(), 0);
     let language = run
         .language
         .as_deref()
         .and_then(|wanted| Some(approvals.languages().find(wanted)?.tag().to_string()));
     let stage = || {
         tries += 1;
-        request.stage(approvals, record, &owner, language.as_deref(), expires_ms)
+        request.stage(approvals, record, &caller, language.as_deref(), expires_ms)
     };
     let is_new = match retry_while_unavailable(stage, || started.elapsed() >= patience).await {
         // A write whose reply was lost has still happened.
@@ -153,11 +153,11 @@ pub(super) fn update_page(
 ) -> BoxFuture<'static, Event> {
     let ((done, is_done), updated) = (oneshot::channel::<()>(), Event::PageUpdated(record.clone()));
     spawn(async move {
-        let (approvals, owner) = (run.approvals(), owner(&run));
+        let (approvals, caller) = (run.approvals(), caller(&run));
         // By then the record has expired, which does the same.
         let until_ms =
             deadline_ms.max(approvals.store().now()).saturating_add(millis(approvals.store().ttl()));
-        let make = || update.make(approvals, &record, &owner, deadline_ms);
+        let make = || update.make(approvals, &record, &caller, deadline_ms);
         let _logged = retry_while_unavailable(make, || approvals.store().now() >= until_ms).await;
         drop(done);
     });

@@ -57,8 +57,8 @@ pub(crate) struct OpenCall {
 #[derive(Default)]
 struct Exchange {
     errands: Vec<BoxFuture<'static, ()>>,
-    /// `Some(None)` says that the call has come to the wrong dialog.
-    reply: Option<Option<Served>>,
+    /// A call that is over with no reply has come to the wrong dialog.
+    reply: Option<Served>,
     /// The call has its reply, or can no longer take one.
     is_over: bool,
     /// The client has said that it is gone.
@@ -81,7 +81,7 @@ impl OpenCall {
     ) -> Self {
         let progress = (if origin.supervision.is_some() { BELOW_ZERO } else { 0.0 }, None);
         let activity = state.and(Some("progress-working"));
-        let exchange = Mutex::new(Exchange { progress, activity, ..Exchange::default() });
+        let exchange = Mutex::new(Exchange { activity, progress, ..Exchange::default() });
         Self { origin, client, state, cancelled, output, exchange }
     }
 
@@ -128,9 +128,9 @@ impl OpenCall {
         self.tell_task(|exchange| exchange.errands.push(Box::pin(errand)));
     }
 
-    /// Only the first reply counts.
+    /// Only the first reply counts. With `None`, the call is to look for another dialog.
     pub(super) fn reply(&self, reply: Option<Served>) {
-        self.tell_task(|exchange| (exchange.reply, exchange.is_over) = (Some(reply), true));
+        self.tell_task(|exchange| (exchange.reply, exchange.is_over) = (reply, true));
     }
 
     fn tell_task(&self, change: impl FnOnce(&mut Exchange)) {
@@ -156,12 +156,12 @@ impl OpenCall {
             let has_reply = {
                 let mut exchange = lock(&self.exchange);
                 errands.append(&mut exchange.errands);
-                exchange.task = exchange.reply.is_none().then(|| context.waker().clone());
-                exchange.reply.is_some()
+                exchange.task = (!exchange.is_over).then(|| context.waker().clone());
+                exchange.is_over
             };
             errands.retain_mut(|errand| errand.poll_unpin(context).is_pending());
             if has_reply && errands.is_empty() {
-                return Poll::Ready(lock(&self.exchange).reply.take().flatten());
+                return Poll::Ready(lock(&self.exchange).reply.take());
             }
             let _ = watching.poll_unpin(context);
             Poll::Pending

@@ -7,7 +7,7 @@ use once_cell::sync::Lazy;
 use serde_json::{Map, Value};
 
 use super::core::ClientSupport;
-use super::settings::{Callers, Identity, Settings};
+use super::settings::{Callers, Identity, Settings, of_caller};
 use crate::digest::{Digest, Hasher};
 use crate::protocol::WireError;
 use crate::staging::Principal;
@@ -17,13 +17,12 @@ pub(crate) struct Origin {
     pub settings: Arc<Settings>,
     /// `None` is an anonymous caller.
     pub caller: Option<Identity>,
-    /// Who the caller is to this adapter and to those around it, unless one of them refuses the caller.
-    pub callers: Result<Digest, WireError>,
+    /// Why this adapter, or one around it, refuses the caller, if one does.
+    pub caller_refusal: Option<WireError>,
     /// Whether a later call could be known to come from the same caller.
     pub knows_caller: bool,
-    /// The caller, their OAuth client, the method, the target and the arguments.
-    pub binding: Digest,
-    pub server: Digest,
+    /// Most calls ask nothing, and never need these.
+    pub digests: Arc<Lazy<Digests, Box<dyn FnOnce() -> Digests + Send>>>,
     /// The host and path of a call over HTTP.
     #[cfg_attr(not(feature = "rmcp"), expect(dead_code, reason = "only a guard reads it"))]
     pub address: Option<Digest>,
@@ -40,6 +39,15 @@ pub(crate) struct Origin {
     /// The call has responses, but no state to give them a question.
     pub has_stray_responses: bool,
     pub supervision: Option<Supervision>,
+}
+
+/// These are part of the stored formats.
+pub(crate) struct Digests {
+    /// Who the caller is to this adapter and to those around it, unless one of them refuses the caller.
+    pub callers: Option<Digest>,
+    /// The callers, the method, the target and the arguments.
+    pub binding: Digest,
+    pub server: Digest,
 }
 
 /// The hook of a layer that stands between each call and a tool that knows nothing of dialogs, as a guard does.
@@ -68,16 +76,28 @@ impl Origin {
     }
 }
 
-/// This digest is part of the stored formats, as are the next two.
-pub(super) fn binding(
+/// Gives what makes a call's digests. `callers` is the caller and the digest of the adapter around, unless either refuses.
+pub(super) fn digests(
+    callers: Option<(Option<Identity>, Option<Digest>)>,
+    call: Hasher,
+    server: Hasher,
+) -> Box<dyn FnOnce() -> Digests + Send> {
+    Box::new(move || {
+        let callers = callers
+            .map(|(caller, outer)| of_caller("elicit callers v1", caller.as_ref()).optional(outer).finish());
+        let binding = Hasher::new("elicit call v2").optional(callers).finish_with(&call);
+        Digests { callers, binding, server: server.finish() }
+    })
+}
+
+/// What is called, and with what.
+pub(super) fn call(
     settings: &Settings,
-    callers: Option<&Digest>,
     method: &str,
     target: &str,
     arguments: Option<&Map<String, Value>>,
-) -> Digest {
-    let hasher = Hasher::new("elicit call v2").optional(callers).bytes(settings.salt.to_le_bytes());
-    hasher.bytes(method).bytes(target).object(arguments).finish()
+) -> Hasher {
+    Hasher::with_room().bytes(settings.salt.to_le_bytes()).bytes(method).bytes(target).object(arguments)
 }
 
 pub(super) fn address(request: &Parts) -> Digest {
@@ -86,7 +106,7 @@ pub(super) fn address(request: &Parts) -> Digest {
 }
 
 /// One program may be many servers: one for each address that it serves, or for each command line that starts it.
-pub(super) fn server(settings: &Settings, kind: &str, address: Option<Digest>) -> Digest {
+pub(super) fn server(settings: &Settings, kind: &str, address: Option<Digest>) -> Hasher {
     static COMMAND_LINE: Lazy<Digest> = Lazy::new(|| {
         let arguments = std::env::args_os().skip(1);
         arguments
@@ -95,8 +115,8 @@ pub(super) fn server(settings: &Settings, kind: &str, address: Option<Digest>) -
     });
     let hasher = Hasher::new("elicit server v1");
     match &settings.server_name {
-        Some(name) => hasher.bytes(name).finish(),
-        None => hasher.bytes(kind).bytes(address.unwrap_or_else(|| *COMMAND_LINE)).finish(),
+        Some(name) => hasher.bytes(name),
+        None => hasher.bytes(kind).bytes(address.unwrap_or_else(|| *COMMAND_LINE)),
     }
 }
 

@@ -93,6 +93,12 @@ impl Owner {
         self.calls.iter().find_map(|(id, call)| (*id == open).then_some(call))
     }
 
+    /// The calls that are owed a reply.
+    #[cfg(feature = "fleet")]
+    pub(super) fn calls(&self) -> impl Iterator<Item = &Arc<OpenCall>> {
+        self.calls.iter().map(|(_, call)| call)
+    }
+
     /// Whether nothing is under way that has to be finished before the owner is dropped.
     pub(super) fn is_idle(&self) -> bool {
         self.calls.is_empty() && self.jobs.iter().all(|(key, _)| key.is_some())
@@ -120,11 +126,11 @@ impl Owner {
         self.dialog.next_action()
     }
 
-    /// Carries out all but `PollHandler` and `Share`, which depend on how the dialog is kept.
+    /// Carries out all but `PollHandler` and `Claim`, which depend on how the dialog is kept.
     pub(super) fn carry_out(&mut self, action: Action) {
         let run = &self.run;
         match action {
-            Action::PollHandler | Action::Share => {}
+            Action::PollHandler | Action::Claim => {}
             Action::Reply { call, reply } => {
                 let Some(at) = self.calls.iter().position(|(owed, _)| *owed == call.id) else { return };
                 let (_, call) = self.calls.remove(at);

@@ -84,7 +84,7 @@ pub(super) enum Change {
 pub(super) struct Subject {
     pub kind: QuestionKind,
     /// An answer counts only for the question with this digest. A handler that runs once needs none.
-    #[serde(with = "hex")]
+    #[serde(with = "crate::digest::as_hex")]
     pub digest: Digest,
     /// A restarted handler is run again to read a refusal.
     pub optional: bool,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
+use once_cell::sync::Lazy;
 use serde_json::{Map, Value};
 use tokio_util::sync::CancellationToken;
 
@@ -14,7 +15,7 @@ use super::handler::{Handler, Offer};
 use super::open_call::OpenCall;
 use super::origin::{self, Origin};
 use super::output::{Outcome, Output, OutputType, Served};
-use super::settings::{Settings, of_caller};
+use super::settings::Settings;
 use super::state::{BAD_STATE, State, is_state_at, refuse};
 use super::suspended;
 use crate::protocol::{Capabilities, Revision, WireError};
@@ -42,7 +43,7 @@ pub struct Call<'a> {
     pub revision: Option<Revision>,
     /// What the client declared.
     pub capabilities: Capabilities,
-    /// Fires when the call is cancelled, or its connection lost.
+    /// Fires when the client cancels the call. A connection that is lost is told by [`Client::gone`].
     pub cancelled: CancellationToken,
     /// The way back to the client.
     pub client: Box<dyn Client>,
@@ -53,7 +54,7 @@ pub struct Call<'a> {
 pub struct Serving {
     pub(crate) origin: Origin,
     /// The `requestState`, if it is this dialog's to read.
-    state: Option<Option<State>>,
+    state: Option<String>,
     responses: BTreeMap<String, Value>,
     cancelled: CancellationToken,
     client: Box<dyn Client>,
@@ -68,39 +69,36 @@ impl Serving {
         let responses = state.as_ref().and_then(|_| call.responses.take()).unwrap_or_default();
 
         let identity = settings.callers.identify(call.http);
-        let callers = outer.map(|outer| outer.callers.clone()).transpose().and_then(|outer| {
-            let identity = identity.as_ref().map_err(Clone::clone)?;
-            Ok(of_caller("elicit callers v1", identity.as_ref()).optional(outer).finish())
-        });
+        let caller_refusal =
+            outer.and_then(|outer| outer.caller_refusal.clone()).or(identity.as_ref().err().cloned());
         let (caller, address) = (identity.ok().flatten(), call.http.map(origin::address));
+        let digests = origin::digests(
+            caller_refusal.is_none().then(|| (caller.clone(), outer.and_then(|outer| outer.digests.callers))),
+            origin::call(&settings, call.method, call.target, call.arguments),
+            origin::server(&settings, call.server, address),
+        );
         let origin = Origin {
-            binding: origin::binding(
-                &settings,
-                callers.as_ref().ok(),
-                call.method,
-                call.target,
-                call.arguments,
-            ),
-            server: origin::server(&settings, call.server, address),
+            digests: Arc::new(Lazy::new(digests)),
             address,
             target: call.target.to_owned(),
             weight: call.arguments.map_or(0, origin::weight_of_members),
             language: settings.language.as_ref().and_then(|language| language(call.http)),
             knows_caller: caller.is_some() || call.http.is_none(),
             has_stray_responses: call.responses.as_ref().is_some_and(|responses| !responses.is_empty()),
-            refusal: callers.clone().err().or(call.state.as_ref().map(|_| BAD_STATE)),
+            refusal: caller_refusal.clone().or(call.state.as_ref().map(|_| BAD_STATE)),
             supervision: None,
             caller,
-            callers,
+            caller_refusal,
             depth,
             support,
             settings,
         };
-        let state = state.map(|state| State::read(&state));
         Self { origin, state, responses, cancelled: call.cancelled, client: call.client }
     }
 
     /// Runs the handler, unless the call goes on with a dialog whose handler is suspended or has nothing new to read.
+    ///
+    /// Poll this to its end, also once the call is cancelled. If it is dropped, a handler that it polls is dropped with it.
     pub fn run<T, F>(
         self,
         handler: impl FnOnce(Offer) -> F + Send + 'static,
@@ -128,11 +126,11 @@ impl Serving {
 
     fn serve(self, handler: Handler, output: OutputType) -> BoxFuture<'static, Served> {
         let Self { origin, state, responses, cancelled, client } = self;
-        let state = match (state, &origin.callers) {
+        let state = match (state.as_deref().map(State::read), &origin.caller_refusal) {
             (Some(None), _) => {
                 return Box::pin(async { Err(refuse(&"it is malformed, or of an old version")) });
             }
-            (Some(_), Err(unknown)) => return Box::pin(std::future::ready(Err(refuse(&unknown.message)))),
+            (Some(_), Some(unknown)) => return Box::pin(std::future::ready(Err(refuse(&unknown.message)))),
             (state, _) => state.flatten(),
         };
         let call = Arc::new(OpenCall::new(origin, state, client, cancelled, output));

@@ -81,9 +81,9 @@ impl Gate {
         origin.supervision = Some(Supervision { strictness, why: why.to_owned() });
 
         let label = || Hasher::new("elicit scope v1");
-        let scopes =
-            [label().bytes(origin.server), label().bytes(server).optional(origin.address)].map(|server| {
-                let scope = server.bytes(&call.tool).optional(origin.callers.as_ref().ok());
+        let scopes = [label().bytes(origin.digests.server), label().bytes(server).optional(origin.address)]
+            .map(|server| {
+                let scope = server.bytes(&call.tool).optional(origin.digests.callers);
                 hex::encode(scope.bytes(origin.settings.salt.to_le_bytes()).finish())
             });
         Self { call, ruling, scopes, passes: Passes::new(origin, strictness) }

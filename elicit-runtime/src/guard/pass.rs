@@ -78,13 +78,13 @@ impl Passes {
     }
 
     fn key(&self, pass: &str) -> Digest {
-        Hasher::new("elicit pass v1").bytes(self.origin.binding).bytes(pass).finish()
+        Hasher::new("elicit pass v1").bytes(self.origin.digests.binding).bytes(pass).finish()
     }
 
     async fn keep(&self, pass: &str, state: Option<&str>) -> Result<(), staging::Error> {
         let (settings, principal) = (&self.origin.settings, Principal::or_anonymous(self.origin.principal()));
         let expires_at_ms = settings.approvals.store().now().saturating_add(millis(settings.deadline));
-        let held = Pass(self.strictness, state.map(str::to_owned), Some(self.origin.server));
+        let held = Pass(self.strictness, state.map(str::to_owned), Some(self.origin.digests.server));
         settings.approvals.keep_note(self.key(pass), &principal, &held, expires_at_ms).await
     }
 
@@ -92,7 +92,8 @@ impl Passes {
     async fn take(&self, pass: &str) -> Result<Option<Pass>, staging::Error> {
         let (approvals, key) = (&self.origin.settings.approvals, self.key(pass));
         let Some(note) = approvals.store().note(key.into()).await? else { return Ok(None) };
-        let is_ours = |Pass(.., server): &Pass| server.is_none_or(|server| server == self.origin.server);
+        let is_ours =
+            |Pass(.., server): &Pass| server.is_none_or(|server| server == self.origin.digests.server);
         let Some(held) = approvals.open_note(&key, &note).filter(is_ours) else { return Ok(None) };
         let spent = Note { version: note.version + 1, expires_at_ms: 0, ..note };
         Ok(approvals.store().write_note(key.into(), spent).await?.then_some(held))

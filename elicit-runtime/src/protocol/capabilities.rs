@@ -44,10 +44,17 @@ impl Capabilities {
     }
 }
 
+/// This runs in every call, and among so few members a search is quicker than hashing the name.
+fn member<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
+    object.as_object()?.iter().find_map(|(key, value)| (key == name).then_some(value))
+}
+
 impl From<&Value> for Capabilities {
     fn from(capabilities: &Value) -> Self {
-        let Some(modes) = capabilities["elicitation"].as_object() else { return Self::default() };
-        match (modes.get("form"), modes.get("url")) {
+        let Some(modes) = member(capabilities, "elicitation").filter(|modes| modes.is_object()) else {
+            return Self::default();
+        };
+        match (member(modes, "form"), member(modes, "url")) {
             (None, None) => Self::declared(false, false),
             (form, url) => {
                 Self { form: form.is_some_and(Value::is_object), url: url.is_some_and(Value::is_object) }

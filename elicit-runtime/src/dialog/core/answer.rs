@@ -29,6 +29,8 @@ pub(crate) enum Answer {
         record: String,
         sealed: Option<String>,
     },
+    /// A step of `Ask::once` has not run before, and is to run now.
+    RunStep,
     /// The value of a step of `Ask::once` as JSON text, or the text of its error.
     Stepped(Result<String, String>),
     Stopped(Stop),

@@ -43,7 +43,7 @@ pub(crate) struct Call {
 
 /// How a call came to its dialog.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Arrival {
+pub(super) enum ArrivedAs {
     First,
     /// It has a state, and is the call with this number since the last that had none.
     Retry(u32),
@@ -55,7 +55,7 @@ pub(super) enum Arrival {
 #[derive(Clone, Copy)]
 pub(super) struct Attending {
     pub call: Call,
-    pub arrival: Arrival,
+    pub arrived_as: ArrivedAs,
     /// The hold of a first call begins with its first page, and that of any other when it arrives.
     pub hold_ends_ms: Option<u64>,
 }

@@ -5,11 +5,14 @@
 //! | a form | a request to the client, or an `input_required` round | | |
 //! | a page | the local browser | a request or a round, if the client opens links | a link in the result |
 //!
+//! A call ends when it has something for the client that only a reply can carry, or when its hold is over. It ends in
+//! a round if the client retries by itself, and otherwise by telling the model to call again.
+//!
 //! Only an open call delivers a question or takes an approval up.
 
 use smallvec::SmallVec;
 
-use super::call::{ATTEMPTS, Arrival, Attending, ClientSupport, Rules};
+use super::call::{ATTEMPTS, ArrivedAs, Attending, ClientSupport, Rules};
 use super::question::{Link, LinkProgress, Prompt, Question, Way};
 
 #[derive(Debug, PartialEq)]
@@ -76,34 +79,33 @@ fn in_the_client(support: ClientSupport) -> Way {
     if support.has_rounds() { Way::InRound } else { Way::Request }
 }
 
+/// Whether the call ends now, and how.
 fn pause(
     questions: &[Question],
     ways: &[(usize, Way)],
-    &Attending { call, arrival, hold_ends_ms }: &Attending,
+    &Attending { call, arrived_as, hold_ends_ms }: &Attending,
     rules: &Rules,
     now_ms: u64,
 ) -> Option<Pause> {
     let any = |wanted: &[Way]| ways.iter().any(|(_, way)| wanted.contains(way));
     let shows_a_form = ways.iter().any(|&(at, way)| way == Way::Request && questions[at].link.is_none());
-    if ways.is_empty() || shows_a_form || any(&[Way::Stage, Way::Unshowable, Way::AskHandler]) {
-        return None;
-    }
+    let is_preparing = any(&[Way::Stage, Way::Unshowable, Way::AskHandler]);
     let has_news = any(&[Way::InRound, Way::InResult]) && !any(&[Way::Look, Way::Redeem]);
-    if !has_news && hold_ends_ms.is_none_or(|ends_ms| now_ms < ends_ms) {
+    let is_hold_over = hold_ends_ms.is_some_and(|ends_ms| ends_ms <= now_ms);
+    // Before 2026-07-28, a client that takes progress waits for as long as progress comes.
+    let waits_on = !call.support.has_rounds() && arrived_as == ArrivedAs::First && call.takes_progress;
+    let must_end = has_news || is_hold_over && (!waits_on || any(&[Way::Wait]));
+    if ways.is_empty() || shows_a_form || is_preparing || !must_end {
         return None;
     }
 
     let ClientSupport { capabilities, .. } = call.support;
-    let round = if let Arrival::Retry(round) = arrival { round } else { 1 };
+    let round = if let ArrivedAs::Retry(round) = arrived_as { round } else { 1 };
     // A client that declares nothing may not know rounds either.
-    let retries_by_itself = arrival != Arrival::Identical && (capabilities.form || capabilities.url);
+    let retries_by_itself = arrived_as != ArrivedAs::Identical && (capabilities.form || capabilities.url);
     let wants_a_round = any(&[Way::InRound]) || retries_by_itself && !any(&[Way::InResult]);
-    // Before 2026-07-28, a client that takes progress waits for as long as progress comes.
-    let waits_on = !call.support.has_rounds() && arrival == Arrival::First && call.takes_progress;
     if call.support.has_rounds() && round < rules.rounds && wants_a_round {
         Some(Pause::Round)
-    } else if waits_on && !has_news && !any(&[Way::Wait]) {
-        None
     } else if call.knows_caller {
         Some(Pause::CallAgain)
     } else {

@@ -53,8 +53,8 @@ pub(crate) enum Event {
         outcome: ApprovalOutcome,
     },
 
-    /// Whether [`Action::Share`] has succeeded.
-    Shared(bool),
+    /// Whether [`Action::Claim`] has succeeded.
+    Claimed(bool),
     /// The client has answered a [`Job::Request`].
     ClientAnswered {
         key: String,
@@ -99,7 +99,7 @@ pub(crate) enum Action {
     DropHandler,
 
     /// Become the dialog that identical calls find, unless another one is that already.
-    Share,
+    Claim,
     /// Put a request on a page, and wait an outage out for this long. This is never cut short.
     Stage {
         request: Arc<PageRequest>,

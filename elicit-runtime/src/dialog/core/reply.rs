@@ -15,7 +15,7 @@ pub(crate) enum Reply {
     /// The client is to retry in this turn, with its answers to these requests.
     Round {
         requests: Vec<(String, Outgoing)>,
-        #[serde(with = "hex")]
+        #[serde(with = "crate::digest::as_hex")]
         turn: Secret,
     },
     /// The model is to call again. These questions wait on pages.

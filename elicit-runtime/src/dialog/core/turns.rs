@@ -23,7 +23,7 @@ pub(super) struct Turns {
 
 #[derive(Serialize, Deserialize)]
 struct Turn {
-    #[serde(with = "hex")]
+    #[serde(with = "crate::digest::as_hex")]
     secret: Secret,
     reply: Reply,
 }

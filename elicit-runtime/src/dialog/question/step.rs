@@ -24,7 +24,7 @@ pub(in crate::dialog) async fn run_once<T: Serialize + DeserializeOwned>(
     let waiter = Waiter::enter(run, key, Change::StepWanted(key.to_owned()));
     let text = match waiter.answer().await?? {
         Answer::Stepped(recorded) => recorded.map_err(Halt::from),
-        Answer::Missing => {
+        Answer::RunStep => {
             let mut step = pin!(STEPPING.scope((), step));
             let result = poll_fn(|context| {
                 // This tells the owner that the step is still awaited.

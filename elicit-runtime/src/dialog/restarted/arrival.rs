@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::driver::{Driver, Interrupted, SEND_AGAIN, STILL_RUNNING};
+use super::driver::{Driver, Interrupted, SEND_AGAIN, STILL_RUNNING, patiently};
 use super::journal::Journal;
 use super::note::{Header, NotSaved, Place, Running, Saved, check_room};
 use crate::approvals::retry_while_unavailable;
@@ -42,7 +42,7 @@ pub(in crate::dialog) async fn serve(
         }
     }
     let (hold_ends, arrived) = (Instant::now() + call.hold(), Instant::now());
-    let mut arrival = Arrival {
+    let mut search = Search {
         call: Arc::clone(&call),
         responses,
         handler,
@@ -52,14 +52,12 @@ pub(in crate::dialog) async fn serve(
         took_over_at: None,
     };
     let work = async move {
-        let served = match finished {
-            Some(output) => {
-                arrival.withdraw_unneeded().await;
-                Some(Ok(Outcome::Done { output, asked: false }))
-            }
-            None => arrival.serve().await,
-        };
-        arrival.call.reply(served);
+        let call = Arc::clone(&search.call);
+        let Some(output) = finished else { return call.reply(search.serve().await) };
+        // The handler has run, so its output is the reply whatever the store does.
+        let mut reply = Some(Ok(Outcome::Done { output, asked: false }));
+        patiently(search.withdraw_unneeded(), hold_ends, || call.reply(reply.take())).await;
+        call.reply(reply);
     };
     call.attend(Some(Box::pin(work))).await.unwrap_or(Err(LOST))
 }
@@ -89,7 +87,7 @@ async fn find(call: &OpenCall, hold_ends: Instant) -> Result<Option<(Place, Save
     retry_while_unavailable(read, || Instant::now() >= hold_ends || call.departure().is_some()).await
 }
 
-struct Arrival {
+struct Search {
     call: Arc<OpenCall>,
     responses: Responses,
     handler: Handler,
@@ -100,16 +98,13 @@ struct Arrival {
     took_over_at: Option<u64>,
 }
 
-impl Arrival {
+impl Search {
     /// Gives the call's reply, unless a dialog has given it one.
     async fn serve(&mut self) -> Option<Served> {
         let call = Arc::clone(&self.call);
         let superseded = || Some(Ok(call.output.stop_call(SUPERSEDED)));
         loop {
-            let found = match find(&call, self.hold_ends).await {
-                Ok(found) => found,
-                Err(_) => return Some(Err(SEND_AGAIN)),
-            };
+            let Ok(found) = find(&call, self.hold_ends).await else { return Some(Err(SEND_AGAIN)) };
             if self
                 .took_over_at
                 .is_some_and(|ours| found.as_ref().is_none_or(|(_, it)| it.header().newest_call > ours))
@@ -158,7 +153,7 @@ impl Arrival {
             owner.tell(Event::Stop(Stop::failed(why)));
         }
         let header = Header {
-            server: Some(hex::encode(origin.server)),
+            server: Some(hex::encode(origin.digests.server)),
             language: origin.language.clone(),
             newest_call: 0,
         };
@@ -184,8 +179,8 @@ impl Arrival {
             header.newest_call = loaded + 1;
         }
         let mut driver = Driver::new(owner, journal, place, header, &self.call, self.hold_ends);
-        let driven = driver.drive(&mut self.handler).await;
-        (driven.map(|()| None), driver.has_written)
+        let result = driver.drive(&mut self.handler).await;
+        (result.map(|()| None), driver.has_written)
     }
 
     /// Waits a moment for a handler that runs in another call. Gives a reply if this call cannot wait any longer.
@@ -199,11 +194,12 @@ impl Arrival {
         let (store, departure) = (origin.settings.approvals.store(), call.departure());
         // Nobody can tell a slow handler from one whose process has died, so after the timeout it counts as dead.
         let is_dead = store.now().saturating_sub(running.since_ms) >= millis(origin.settings.timeout);
+        let takes_over = self.took_over_at.is_none() && departure.is_none();
+        // The handler's process learns of a cancellation from the note.
         running.is_cancelled |=
             self.took_over_at.is_some() && matches!(departure, Some(Event::CallCancelled));
-        if call.state.is_none()
-            && (is_dead || running.is_cancelled || self.took_over_at.is_none() && departure.is_none())
-        {
+        let changes_the_note = is_dead || takes_over || running.is_cancelled;
+        if call.state.is_none() && changes_the_note {
             header.newest_call = self.took_over_at.unwrap_or(place.version + 1);
             running.is_shared = !is_dead;
             let (records, newest_call, expires_at_ms) =

@@ -10,7 +10,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep_until, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use super::journal::{Journal, RunEnding};
 use super::note::{Header, NotSaved, Place, Running, Saved, claim};
@@ -97,14 +97,19 @@ impl<'a> Driver<'a> {
                 self.poll_handler(handler).await?;
                 tokio::task::coop::consume_budget().await;
             }
+            let mut is_saved = false;
             while let Some(action) = self.owner.next_action() {
+                // The dialog is saved before each reply.
+                is_saved = matches!(action, Action::Reply { .. });
                 self.carry_out(action, handler).await?;
             }
             let has_call = self.owner.open_call().is_some();
             if !has_call && self.owner.dialog().is_waiting() {
                 self.owner.handler = None;
             }
-            self.save().await?;
+            if !is_saved {
+                self.save().await?;
+            }
             if self.owner.dialog().has_actions() {
                 is_woken = false;
             } else if self.owner.handler.is_none() && self.owner.is_idle() {
@@ -117,7 +122,7 @@ impl<'a> Driver<'a> {
 
     /// Gives whether the handler has been woken.
     async fn wait(&mut self) -> Result<bool, Interrupted> {
-        let look = async { sleep_until(Instant::now() + LOOK_EVERY).await };
+        let look = async { sleep(LOOK_EVERY).await };
         tokio::select! {
             biased;
             is_woken = poll_fn(|context| self.owner.poll_news(context)) => return Ok(is_woken),
@@ -138,7 +143,7 @@ impl<'a> Driver<'a> {
                 self.owner.carry_out(action);
                 return self.poll_handler(handler).await;
             }
-            Action::Share => return self.share().await,
+            Action::Claim => return self.claim().await,
             Action::Reply { call, reply } => return self.reply(call, reply).await,
             Action::Audit(_) => self.begin_running().await?,
             Action::UpdatePage { .. } if self.running_since_ms.is_some() => {}
@@ -188,18 +193,18 @@ impl<'a> Driver<'a> {
         Ok(self.owner.handler.is_some())
     }
 
-    async fn share(&mut self) -> Result<(), Interrupted> {
+    async fn claim(&mut self) -> Result<(), Interrupted> {
         self.save().await?;
         let (origin, dialog) = (&self.call.origin, self.owner.dialog());
         let (name, expires_at_ms) =
             (dialog.seed().name, dialog.deadline_ms().saturating_add(2 * dialog.kept_for_ms()));
         let has_expired = || origin.settings.approvals.store().now() >= expires_at_ms;
         let claiming = retry_while_unavailable(|| claim(origin, &name, expires_at_ms), has_expired);
-        match patiently(claiming, self.hold_ends, || self.call.reply(Some(Err(SEND_AGAIN))))
+        match patiently(claiming, self.hold_ends, giving_up(&self.owner, SEND_AGAIN))
             .await
             .map_err(NotSaved::from)
         {
-            Ok(has_claim) => self.owner.tell(Event::Shared(has_claim)),
+            Ok(has_claim) => self.owner.tell(Event::Claimed(has_claim)),
             Err(NotSaved::NoRoom(why)) => self.owner.halt(why.into()),
             Err(_) => return Err(Interrupted::Failed(STORE_FAULT)),
         }
@@ -290,26 +295,35 @@ impl<'a> Driver<'a> {
             }
         };
         let expires_at_ms = until_ms.max(now_ms).saturating_add(dialog.kept_for_ms());
-        let fault = match self.running_since_ms {
-            Some(_) => STILL_RUNNING,
-            None if self.place.version == 0 => STORE_FAULT,
-            None => SEND_AGAIN,
-        };
+        let fault = self.fault();
         let saving = self.place.save(&self.call.origin, &saved, !dialog.has_ended(), expires_at_ms);
-        let give_up = || self.call.reply(Some(Err(fault)));
-        patiently(saving, self.hold_ends, give_up).await?;
+        patiently(saving, self.hold_ends, giving_up(&self.owner, fault)).await?;
         (self.running_since_ms, self.has_written) = (since_ms, true);
         Ok(())
     }
 
+    /// What the call is told if the store fails now.
+    fn fault(&self) -> WireError {
+        match self.running_since_ms {
+            Some(_) => STILL_RUNNING,
+            None if self.place.version == 0 => STORE_FAULT,
+            None => SEND_AGAIN,
+        }
+    }
+
     /// Another call has written the note. If that still says that we are running, the other call has taken ours over.
     async fn catch_up(&mut self) -> Result<(), Interrupted> {
-        let saved = loop {
-            match self.place.load(&self.call.origin).await {
-                Err(_) => tokio::time::sleep(LOOK_EVERY).await,
-                Ok(saved) => break saved,
+        let (origin, fault) = (&self.call.origin, self.fault());
+        let (store, expires_at_ms) = (origin.settings.approvals.store(), self.place.expires_at_ms);
+        let loading = async {
+            loop {
+                match self.place.load(origin).await {
+                    Err(_) if store.now() < expires_at_ms => sleep(LOOK_EVERY).await,
+                    loaded => break loaded.ok().flatten(),
+                }
             }
         };
+        let saved = patiently(loading, self.hold_ends, giving_up(&self.owner, fault)).await;
         let (header, running) = match saved {
             Some(Saved::Running(header, running)) if running.runner == self.runner => (header, running),
             // The note has expired under a run that has taken too long.
@@ -330,8 +344,18 @@ impl<'a> Driver<'a> {
     }
 }
 
+/// Fails the calls that the dialog owes a reply. A call that only withdraws the dialog is not among them.
+fn giving_up(owner: &Owner, fault: WireError) -> impl FnOnce() + use<> {
+    let calls: Vec<_> = owner.calls().cloned().collect();
+    move || calls.iter().for_each(|call| call.reply(Some(Err(fault.clone()))))
+}
+
 /// Awaits `work` to its end, and calls `give_up` if the call cannot be held for that long.
-async fn patiently<T>(work: impl Future<Output = T>, hold_ends: Instant, give_up: impl FnOnce()) -> T {
+pub(super) async fn patiently<T>(
+    work: impl Future<Output = T>,
+    hold_ends: Instant,
+    give_up: impl FnOnce(),
+) -> T {
     let mut work = pin!(work);
     if let Ok(done) = timeout_at(hold_ends.max(Instant::now() + PATIENCE), &mut work).await {
         return done;

@@ -103,6 +103,12 @@ impl Journal {
     pub(super) fn replay(&mut self, owner: &mut Owner) -> Option<RunEnding> {
         loop {
             if let Some(ending) = owner.settle() {
+                // An approval that lost a `select!` just now was never acted on.
+                for change in owner.run.take_changes() {
+                    if let Change::Dropped { unread: Some(_), .. } = change {
+                        owner.pass_on(change);
+                    }
+                }
                 return Some(RunEnding::Returned(ending));
             }
             let mut is_settled = true;
@@ -236,7 +242,7 @@ impl Journal {
                 .extend(answer.is_none().then_some((INTERRUPTED, Answer::Stopped(Stop::Interrupted))));
             entry.cursor = entry.cursor.map(|cursor| cursor + 1);
         }
-        owner.run.waiters.release(key, Ok(answer.map_or(Answer::Missing, |(_, answer)| answer)));
+        owner.run.waiters.release(key, Ok(answer.map_or(Answer::RunStep, |(_, answer)| answer)));
         true
     }
 
@@ -290,7 +296,9 @@ impl Journal {
         };
         let keys: Vec<_> =
             self.entries.iter().filter(|(_, entry)| is_void(entry)).map(|(key, _)| key.clone()).collect();
-        keys.iter().for_each(|key| self.void(key, owner));
+        for key in keys {
+            self.void(&key, owner);
+        }
     }
 }
 

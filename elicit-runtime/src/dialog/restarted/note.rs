@@ -98,7 +98,7 @@ pub(super) struct Place {
 
 /// The key of the note that names the shared dialog of identical calls. It is filed under their binding.
 fn claim_key(origin: &Origin) -> Digest {
-    Hasher::new("elicit claim v1").bytes(origin.binding).bytes(origin.server).finish()
+    Hasher::new("elicit claim v1").bytes(origin.digests.binding).bytes(origin.digests.server).finish()
 }
 
 /// What the open dialogs of a principal are filed under, so that they can be counted.
@@ -108,7 +108,7 @@ fn open_topic(principal: &Principal) -> Digest {
 
 impl Place {
     pub(super) fn of(origin: &Origin, name: &Secret) -> Self {
-        Self::at(Hasher::new("elicit dialog v2").bytes(origin.binding).bytes(name).finish())
+        Self::at(Hasher::new("elicit dialog v2").bytes(origin.digests.binding).bytes(name).finish())
     }
 
     fn at(key: Digest) -> Self {
@@ -121,7 +121,7 @@ impl Place {
         self.version = 0;
         let saved = note.and_then(|note| self.open(origin, &note));
         Ok(saved.filter(|saved| {
-            saved.header().server.as_ref().is_none_or(|it| *it == hex::encode(origin.server))
+            saved.header().server.as_ref().is_none_or(|it| *it == hex::encode(origin.digests.server))
         }))
     }
 
@@ -133,7 +133,7 @@ impl Place {
     fn open(&mut self, origin: &Origin, note: &Note) -> Option<Saved> {
         let approvals = &origin.settings.approvals;
         (self.version, self.expires_at_ms) = (note.version, note.expires_at_ms);
-        self.is_under_binding = note.topic == Some(origin.binding.into());
+        self.is_under_binding = note.topic == Some(origin.digests.binding.into());
         self.text = approvals.unseal_note(&self.key, note)?;
         serde_json::from_slice(&self.text).ok().or_else(|| version_2::read(&self.text, self.is_under_binding))
     }
@@ -141,7 +141,7 @@ impl Place {
     /// Finds the dialog that a call with no state takes over.
     pub(super) async fn find_shared(origin: &Origin) -> Result<Option<(Self, Saved)>, Error> {
         let (approvals, claim_key) = (&origin.settings.approvals, claim_key(origin));
-        let mut notes = approvals.store().notes(origin.binding.into()).await?;
+        let mut notes = approvals.store().notes(origin.digests.binding.into()).await?;
         notes.sort_by_key(|(_, note)| note.expires_at_ms);
         for (key, note) in notes {
             let mut place = Self::at(*key.as_bytes());
@@ -168,7 +168,8 @@ impl Place {
         expires_at_ms: u64,
     ) -> Result<(), NotSaved> {
         let approvals = &origin.settings.approvals;
-        let text = Zeroizing::new(serde_json::to_vec(saved).map_err(|_| NotSaved::Fault)?);
+        let mut text = Zeroizing::new(Vec::with_capacity(self.text.len() + 256));
+        serde_json::to_writer(&mut *text, saved).map_err(|_| NotSaved::Fault)?;
         if text == self.text {
             return Ok(());
         }
@@ -180,7 +181,7 @@ impl Place {
                 },
             )?;
         let open_topic = origin.budget_holder().filter(|_| is_open).map(open_topic);
-        let topic = self.is_under_binding.then_some(origin.binding).or(open_topic).map(Into::into);
+        let topic = self.is_under_binding.then_some(origin.digests.binding).or(open_topic).map(Into::into);
         let principal = *Principal::or_anonymous(origin.principal()).digest();
         let note = Note { principal, topic, version: self.version + 1, body, expires_at_ms };
         if !write_surely(origin, self.key, &note).await? {
@@ -223,7 +224,7 @@ pub(super) async fn claim(origin: &Origin, name: &Secret, expires_at_ms: u64) ->
         }
         let note =
             approvals.new_note(&key, &Principal::or_anonymous(origin.principal()), name, expires_at_ms)?;
-        let (topic, version) = (Some(origin.binding.into()), held.map_or(1, |held| held.version + 1));
+        let (topic, version) = (Some(origin.digests.binding.into()), held.map_or(1, |held| held.version + 1));
         if approvals.store().write_note(key.into(), Note { topic, version, ..note }).await? {
             return Ok(true);
         }

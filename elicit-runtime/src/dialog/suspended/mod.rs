@@ -10,7 +10,7 @@ use std::task::Poll;
 use std::time::Duration;
 
 pub(super) use registry::Registry;
-use registry::{Arrival, Found, Registration};
+use registry::{Found, QueuedCall, Registration};
 
 use super::budget::BudgetPermit;
 use super::core::{Action, Event, Stop, TWIN};
@@ -67,7 +67,7 @@ struct Kept {
     owner: Option<Owner>,
     registration: Registration,
     /// A retry that is sent twice waits for its twin, and then has the same reply or takes its place.
-    duplicates: VecDeque<Arrival>,
+    duplicates: VecDeque<QueuedCall>,
 }
 
 impl Kept {
@@ -110,7 +110,7 @@ impl Kept {
     }
 }
 
-fn admit(owner: &mut Owner, (call, responses): Arrival) {
+fn admit(owner: &mut Owner, (call, responses): QueuedCall) {
     // A call that has gone already takes nothing over, and hears no ending.
     if call.departure().is_some() {
         return call.reply(Some(Err(LOST)));
@@ -129,9 +129,9 @@ fn carry_out(owner: &mut Owner, registration: &mut Registration, action: Action)
             owner.carry_out(action);
             poll_handler(owner);
         }
-        Action::Share => {
+        Action::Claim => {
             let has_claim = registration.update(owner);
-            owner.tell(Event::Shared(has_claim));
+            owner.tell(Event::Claimed(has_claim));
         }
         // A client may call again as soon as it has its reply.
         Action::Reply { .. } => {
@@ -146,8 +146,10 @@ fn carry_out(owner: &mut Owner, registration: &mut Registration, action: Action)
 fn poll_handler(owner: &mut Owner) {
     while owner.handler.is_some() {
         let ending = owner.settle();
-        let changes = owner.run.take_changes().into_iter();
-        let is_settled = changes.fold(true, |is_settled, change| owner.pass_on(change) && is_settled);
+        let mut is_settled = true;
+        for change in owner.run.take_changes() {
+            is_settled &= owner.pass_on(change);
+        }
         match ending {
             Some(ending) => owner.end(ending),
             None if is_settled => {

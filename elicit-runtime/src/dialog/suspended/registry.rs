@@ -47,7 +47,7 @@ struct Entry {
 enum Place {
     /// These calls wait for the dialog's owner, which this wakes.
     Live {
-        arrivals: VecDeque<Arrival>,
+        arrivals: VecDeque<QueuedCall>,
         owner: Option<Waker>,
     },
     Ended {
@@ -64,7 +64,7 @@ struct Ended {
     bytes: usize,
 }
 
-pub(super) type Arrival = (Arc<OpenCall>, Responses);
+pub(super) type QueuedCall = (Arc<OpenCall>, Responses);
 
 pub(super) enum Found {
     Nothing,
@@ -80,7 +80,11 @@ impl Registry {
 
     /// Takes a call to the dialog that its state names, or to that of an identical call.
     pub(super) fn deliver(&self, call: &Arc<OpenCall>, responses: &mut Responses) -> Found {
-        let (mut dialogs, identity) = (lock(&self.dialogs), (call.origin.binding, call.origin.server));
+        if call.state.is_none() && lock(&self.dialogs).shared.is_empty() {
+            return Found::Nothing;
+        }
+        let identity = (call.origin.digests.binding, call.origin.digests.server);
+        let mut dialogs = lock(&self.dialogs);
         let shared = || dialogs.shared.get(&identity).filter(|_| call.origin.may_take_over()).copied();
         let Some(name) = call.state.map(|state| state.dialog).or_else(shared) else { return Found::Nothing };
         match dialogs.by_name.get_mut(&name).filter(|entry| entry.identity == identity) {
@@ -206,8 +210,10 @@ pub(super) struct Registration {
 
 impl Registration {
     pub(super) fn new(registry: &Arc<Registry>, owner: &Owner) -> Self {
-        let (name, identity) =
-            (owner.dialog().seed().name, (owner.run.origin().binding, owner.run.origin().server));
+        let (name, identity) = (
+            owner.dialog().seed().name,
+            (owner.run.origin().digests.binding, owner.run.origin().digests.server),
+        );
         let place = Place::Live { arrivals: VecDeque::new(), owner: None };
         lock(&registry.dialogs).by_name.insert(name, Entry { identity, place });
         Self { registry: Arc::clone(registry), name, identity, is_shared: false, is_live: true }
@@ -222,7 +228,7 @@ impl Registration {
         self.is_shared
     }
 
-    pub(super) fn poll_arrival(&self, context: &Context<'_>) -> Poll<Arrival> {
+    pub(super) fn poll_arrival(&self, context: &Context<'_>) -> Poll<QueuedCall> {
         let mut dialogs = lock(&self.registry.dialogs);
         let Some(Entry { place: Place::Live { arrivals, owner }, .. }) = dialogs.by_name.get_mut(&self.name)
         else {
@@ -256,7 +262,9 @@ impl Registration {
             then(&mut dialogs);
             drop(dialogs);
             if let Some(Entry { place: Place::Live { arrivals, .. }, .. }) = live {
-                arrivals.into_iter().for_each(|(call, _)| call.reply(None));
+                for (call, _) in arrivals {
+                    call.reply(None);
+                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! How a question is asked, answered or stopped, and when its answer is released.
 
-use super::{Dialog, Handler, MOMENT_MS};
+use super::{Dialog, HandlerState, MOMENT_MS};
 use crate::approvals::decision::{Cause, Closure, Finding};
 use crate::approvals::outcome::{ApprovalOutcome, PageUpdate};
 use crate::dialog::core::answer::{Answer, QuestionKind, Stop, UNRECORDED};
@@ -27,7 +27,7 @@ impl Dialog {
 
     /// A dialog that was read from JSON may know the question already.
     pub(super) fn ask(&mut self, key: String, kind: QuestionKind, prompt: Prompt) {
-        self.handler = Handler::Polling;
+        self.handler = HandlerState::Polling;
         let at = self.position(&key).unwrap_or_else(|| {
             self.questions.push(Question::new(key, kind, self.form_expiry()));
             self.questions.len() - 1
@@ -47,7 +47,7 @@ impl Dialog {
     }
 
     pub(super) fn drop_question(&mut self, key: &str) {
-        self.handler = Handler::Polling;
+        self.handler = HandlerState::Polling;
         if let Some(at) = self.position(key) {
             self.stop(at, Stop::Cancelled);
             self.questions.remove(at);
@@ -250,7 +250,7 @@ impl Dialog {
             self.redeemed.push(record.clone());
         }
         self.stopped_earlier = self.stopped_earlier.filter(|_| answer.stop().is_some());
-        (self.has_answers, self.handler) = (true, Handler::Polling);
+        (self.has_answers, self.handler) = (true, HandlerState::Polling);
         self.actions.push_back(Action::Release { key, answer });
     }
 }

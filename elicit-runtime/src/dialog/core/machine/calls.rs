@@ -4,23 +4,23 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Dialog, Ending, TWIN};
+use super::{Dialog, KeptEnding, TWIN};
 use crate::approvals::outcome::{ApprovalOutcome, PageUpdate};
 use crate::dialog::core::answer::{Answer, Stop};
-use crate::dialog::core::call::{Arrival, Attending, Call};
+use crate::dialog::core::call::{ArrivedAs, Attending, Call};
 use crate::dialog::core::events::Action;
 use crate::dialog::core::question::Way;
 use crate::dialog::core::reply::{Earlier, Reply};
 
 impl Dialog {
     pub(super) fn admit(&mut self, call: Call, mut responses: BTreeMap<String, Value>) {
-        let arrival = match call.turn {
-            Some(turn) => self.turns.enter(&turn).map(Arrival::Retry).map_err(Reply::clone),
-            None if self.is_shared(self.now_ms) => Ok(Arrival::Identical),
+        let arrived_as = match call.turn {
+            Some(turn) => self.turns.enter(&turn).map(ArrivedAs::Retry).map_err(Reply::clone),
+            None if self.is_shared(self.now_ms) => Ok(ArrivedAs::Identical),
             None => Err(Reply::Elsewhere),
         };
-        let arrival = match arrival {
-            Ok(arrival) => arrival,
+        let arrived_as = match arrived_as {
+            Ok(arrived_as) => arrived_as,
             Err(reply) => {
                 if let (Reply::Ended(_), Some(ending)) = (&reply, &mut self.ending) {
                     ending.is_heard = true;
@@ -28,11 +28,11 @@ impl Dialog {
                 return self.actions.push_back(Action::Reply { call, reply });
             }
         };
-        if arrival == Arrival::Identical {
+        if arrived_as == ArrivedAs::Identical {
             self.reply(Reply::Superseded);
         }
         let hold_ends_ms = Some(call.arrived_ms.saturating_add(call.hold_ms));
-        self.attending = Some(Attending { call, arrival, hold_ends_ms });
+        self.attending = Some(Attending { call, arrived_as, hold_ends_ms });
         if let Some(ended) = self.ending.as_ref().map(|ending| ending.ended) {
             self.stopped_earlier = self.is_before_the_call(ended).then_some(ended);
             return;
@@ -53,8 +53,8 @@ impl Dialog {
 
     /// Whether an identical call must be told that something at this time was not its own doing.
     pub(super) fn is_before_the_call(&self, Earlier { ended_ms }: Earlier) -> bool {
-        self.attending.is_none_or(|Attending { call, arrival, .. }| {
-            arrival == Arrival::Identical && ended_ms.is_none_or(|ended_ms| ended_ms <= call.arrived_ms)
+        self.attending.is_none_or(|Attending { call, arrived_as, .. }| {
+            arrived_as == ArrivedAs::Identical && ended_ms.is_none_or(|ended_ms| ended_ms <= call.arrived_ms)
         })
     }
 
@@ -70,15 +70,20 @@ impl Dialog {
         self.actions.push_back(Action::Reply { call, reply });
     }
 
-    /// A dialog outlives its call if a later call could come to it. A cancellation is the person's Stop, and ends
-    /// it, if the handler is at work or its form is on their screen. Any other may be a client's timeout.
-    pub(super) fn lose_call(&mut self, is_cancelled: bool) {
-        let waits = self.questions.iter().any(|question| {
+    /// Whether a cancellation can only mean that the person wants no more: the handler is at work, or the client shows
+    /// its form. While the handler waits for anything else, the client may just have timed out, and will call again.
+    fn is_cancellation_final(&self) -> bool {
+        !self.questions.iter().any(|question| {
             let is_on_screen = question.under_way == Some(Way::Request) && !question.is_on_a_page();
-            // A restarted handler has yet to ask again.
-            question.prompt.is_none() || question.is_awaited && !is_on_screen
-        });
-        let can_go_on = (self.shared_from_ms.is_some() || self.turns.is_open()) && (waits || !is_cancelled);
+            let is_yet_to_be_asked_again = question.prompt.is_none();
+            is_yet_to_be_asked_again || question.is_awaited && !is_on_screen
+        })
+    }
+
+    /// A dialog outlives its call if a later call could come to it.
+    pub(super) fn lose_call(&mut self, is_cancelled: bool) {
+        let has_way_back = self.shared_from_ms.is_some() || self.turns.is_open();
+        let can_go_on = has_way_back && !(is_cancelled && self.is_cancellation_final());
         self.reply(Reply::Lost);
         self.end_privacy();
         if can_go_on {
@@ -119,7 +124,7 @@ impl Dialog {
         self.stopped_earlier = self.stopped_earlier.filter(|_| outcome == ApprovalOutcome::Failed);
         let output = output.filter(|output| output.len() <= self.rules.reply_bytes);
         let ended = self.stopped_earlier.unwrap_or(Earlier { ended_ms: Some(self.now_ms) });
-        self.ending = Some(Ending { output, ended, is_heard: false });
+        self.ending = Some(KeptEnding { output, ended, is_heard: false });
         self.end_privacy();
     }
 
@@ -134,7 +139,7 @@ impl Dialog {
     pub(super) fn claim(&mut self) -> bool {
         self.shared_from_ms = Some(0);
         if !self.has_claim && !std::mem::replace(&mut self.is_claiming, true) {
-            self.actions.push_back(Action::Share);
+            self.actions.push_back(Action::Claim);
         }
         self.has_claim
     }

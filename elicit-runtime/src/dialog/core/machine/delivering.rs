@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
-use super::{Dialog, Handler, MOMENT_MS};
+use super::{Dialog, HandlerState, MOMENT_MS};
 use crate::approvals::terms::COLLECTED_WITHIN;
 use crate::dialog::core::answer::{Answer, QuestionKind, Stop};
 use crate::dialog::core::call::Attending;
@@ -38,7 +38,7 @@ impl Dialog {
         if ways.iter().any(|(_, way)| matches!(way, Way::AskHandler | Way::Unshowable)) {
             return self.poll_handler();
         }
-        match pause.filter(|_| self.handler == Handler::Waiting && self.updates.is_empty()) {
+        match pause.filter(|_| self.handler == HandlerState::Waiting && self.updates.is_empty()) {
             Some(Pause::Round) => self.send_round(&ways),
             Some(Pause::CallAgain) if self.claim() => self.say_call_again(),
             Some(Pause::OutOfRounds) => {
@@ -107,7 +107,9 @@ impl Dialog {
             (Way::Look, Some(link), _) => Job::Look(link.page.clone()),
             (Way::Watch, Some(link), _) => Job::Watch(link.page.clone()),
             (Way::Redeem, Some(link), _) => Job::Redeem(link.page.clone()),
-            _ => return self.end_job(at),
+            (Way::InRound | Way::InResult | Way::Wait | Way::AskHandler, ..) => return self.end_job(at),
+            // The plan gives these only to a question that has what they need.
+            (Way::Stage | Way::Request | Way::Look | Way::Watch | Way::Redeem, ..) => return,
         };
         question.under_way = Some(way);
         self.actions.push_back(Action::Job { key: question.key.clone(), job: Some(job) });
@@ -148,7 +150,8 @@ impl Dialog {
             requests.push((question.sent_as.insert(sent_as).clone(), outgoing));
         }
         self.begin_privacy(expires_ms);
-        let turn = *self.draw().first_chunk().unwrap_or(&[0; 16]);
+        let drawn = self.draw();
+        let turn = std::array::from_fn(|at| drawn[at]);
         self.reply(Reply::Round { requests, turn });
     }
 

@@ -10,7 +10,7 @@ use std::collections::VecDeque;
 use serde::{Deserialize, Serialize};
 
 use super::answer::Stop;
-use super::call::{Arrival, Attending, Call, Rules};
+use super::call::{ArrivedAs, Attending, Call, Rules};
 use super::decisions::Decisions;
 use super::events::{Action, Event};
 use super::question::Question;
@@ -28,13 +28,13 @@ pub(crate) const TWIN: &str = "An identical call already waits for an answer, so
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Seed {
     /// What the host knows the dialog by.
-    #[serde(with = "hex")]
+    #[serde(with = "crate::digest::as_hex")]
     pub id: [u8; 16],
     /// What the client's states name it by.
-    #[serde(with = "hex")]
+    #[serde(with = "crate::digest::as_hex")]
     pub name: Secret,
     /// What the secrets of its turns and the ids of its records are made from.
-    #[serde(with = "hex")]
+    #[serde(with = "crate::digest::as_hex")]
     pub secret: [u8; 32],
 }
 
@@ -57,7 +57,7 @@ pub(crate) struct Dialog {
     shared_from_ms: Option<u64>,
     /// Identical calls are known to find this dialog, and no other.
     has_claim: bool,
-    ending: Option<Ending>,
+    ending: Option<KeptEnding>,
     /// The updates of pages that are under way, by their records. A reply waits for them, so that no page contradicts it.
     updates: Vec<(String, PageUpdate)>,
 
@@ -68,7 +68,7 @@ pub(crate) struct Dialog {
     #[serde(skip)]
     attending: Option<Attending>,
     #[serde(skip)]
-    handler: Handler,
+    handler: HandlerState,
     #[serde(skip)]
     is_claiming: bool,
     /// Once this is set, it stops every question at once.
@@ -85,7 +85,7 @@ pub(crate) struct Dialog {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Handler {
+enum HandlerState {
     /// Nobody knows what it waits on, so nothing is delivered.
     Polling,
     #[default]
@@ -94,7 +94,7 @@ enum Handler {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Ending {
+struct KeptEnding {
     /// This is missing if it was too large to keep.
     output: Option<String>,
     ended: Earlier,
@@ -120,8 +120,8 @@ impl Dialog {
             updates: Vec::new(),
             rules,
             now_ms: first.arrived_ms,
-            attending: Some(Attending { call: first, arrival: Arrival::First, hold_ends_ms: None }),
-            handler: Handler::Polling,
+            attending: Some(Attending { call: first, arrived_as: ArrivedAs::First, hold_ends_ms: None }),
+            handler: HandlerState::Polling,
             is_claiming: false,
             closed: None,
             drop_at_ms: None,
@@ -158,10 +158,10 @@ impl Dialog {
                 self.questions
                     .iter_mut()
                     .for_each(|question| question.is_awaited = keys.contains(&question.key));
-                self.handler = if is_stepping { Handler::Stepping } else { Handler::Waiting };
+                self.handler = if is_stepping { HandlerState::Stepping } else { HandlerState::Waiting };
             }
             Event::HandlerEnded { output, outcome } => self.end(output, outcome),
-            Event::Shared(has_claim) => self.note_claim(has_claim),
+            Event::Claimed(has_claim) => self.note_claim(has_claim),
             Event::ClientAnswered { key, answer } => self.hear(&key, answer),
             Event::Staged { record, result } => self.note_staged(record, result),
             Event::PageRead { key, finding } => self.note_finding(&key, finding),
@@ -198,7 +198,7 @@ impl Dialog {
             return self.tell_ending();
         }
         self.expire();
-        if self.handler == Handler::Polling {
+        if self.handler == HandlerState::Polling {
             return;
         }
         match self.next_release() {
@@ -209,7 +209,7 @@ impl Dialog {
     }
 
     fn poll_handler(&mut self) {
-        self.handler = Handler::Polling;
+        self.handler = HandlerState::Polling;
         self.actions.push_back(Action::PollHandler);
     }
 

@@ -1,9 +1,9 @@
 //! What a dialog's owner may know of it.
 
-use super::{Dialog, Handler, Seed};
+use super::{Dialog, HandlerState, Seed};
 use crate::approvals::terms::COLLECTED_WITHIN;
 use crate::dialog::core::answer::Answer;
-use crate::dialog::core::call::Arrival;
+use crate::dialog::core::call::ArrivedAs;
 use crate::dialog::core::question::{Link, Way};
 use crate::dialog::core::reply::{Refusal, Secret};
 use crate::staging::millis;
@@ -23,7 +23,7 @@ impl Dialog {
     }
 
     pub(crate) fn is_in_its_first_call(&self) -> bool {
-        self.attending.is_some_and(|attending| attending.arrival == Arrival::First)
+        self.attending.is_some_and(|attending| attending.arrived_as == ArrivedAs::First)
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -57,7 +57,7 @@ impl Dialog {
     /// Whether the handler can go no further without the person.
     pub(crate) fn is_waiting(&self) -> bool {
         let is_redeeming = self.questions.iter().any(|question| question.under_way == Some(Way::Redeem));
-        let is_idle = self.handler == Handler::Waiting && self.decisions.are_audited() && !is_redeeming;
+        let is_idle = self.handler == HandlerState::Waiting && self.decisions.are_audited() && !is_redeeming;
         is_idle && self.questions.iter().any(|question| question.is_awaited)
     }
 

@@ -26,8 +26,8 @@ fn identical_calls_share_one_request_and_the_newest_takes_over() {
 fn of_two_that_begin_at_once_the_second_stages_nothing_and_goes_to_the_first() {
     Table::new(call(1, NOTHING)).play([
         (0, approval("pay"), &[]),
-        (0, awaiting(&["pay"]), &["share"]),
-        (0, Event::Shared(false), &["1: elsewhere", "page of nothing staged: Withdraw", "poll"]),
+        (0, awaiting(&["pay"]), &["claim"]),
+        (0, Event::Claimed(false), &["1: elsewhere", "page of nothing staged: Withdraw", "poll"]),
     ]);
 }
 

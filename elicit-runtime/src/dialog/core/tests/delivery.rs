@@ -1,7 +1,7 @@
 //! The table of `plan`.
 
 use super::*;
-use crate::dialog::core::call::{Arrival, Attending};
+use crate::dialog::core::call::{ArrivedAs, Attending};
 use crate::dialog::core::delivery::{Pause, plan};
 use crate::dialog::core::question::{Link, LinkProgress, Question, Way};
 use crate::dialog::core::reply::PageLink;
@@ -27,11 +27,11 @@ fn linked(progress: LinkProgress, change: fn(&mut Link)) -> Question {
 fn planned(
     question: Question,
     call: Call,
-    arrival: Arrival,
+    arrived_as: ArrivedAs,
     rules: Rules,
     now_ms: u64,
 ) -> (Way, Option<Pause>) {
-    let attending = Attending { call, arrival, hold_ends_ms: Some(HOLD_ENDS_MS) };
+    let attending = Attending { call, arrived_as, hold_ends_ms: Some(HOLD_ENDS_MS) };
     let plan = plan(&[question], Some(&attending), &rules, now_ms);
     (plan.ways[0].1, plan.pause)
 }
@@ -65,7 +65,7 @@ fn each_question_takes_the_first_way_that_its_client_has() {
         (Question { prompt: None, ..form() }, call(1, FORMS), RULES, Way::AskHandler, None),
     ];
     for (row, (question, call, rules, way, pause)) in table.into_iter().enumerate() {
-        assert_eq!(planned(question, call, Arrival::First, rules, 0), (way, pause), "in row {row}");
+        assert_eq!(planned(question, call, ArrivedAs::First, rules, 0), (way, pause), "in row {row}");
     }
 }
 
@@ -74,17 +74,17 @@ fn a_held_call_ends_in_the_way_that_brings_its_client_back() {
     let with_progress = Call { takes_progress: true, ..older_call(1, LINKS) };
     let anonymous = Call { knows_caller: false, ..call(1, LINKS) };
     let table = [
-        (call(1, LINKS), Arrival::Retry(2), Some(Pause::Round)),
-        (call(1, LINKS), Arrival::Retry(RULES.rounds), Some(Pause::CallAgain)),
-        (anonymous, Arrival::Retry(RULES.rounds), Some(Pause::OutOfRounds)),
-        (call(1, LINKS), Arrival::Identical, Some(Pause::CallAgain)),
-        (call(1, NOTHING), Arrival::First, Some(Pause::CallAgain)),
-        (older_call(1, LINKS), Arrival::First, Some(Pause::CallAgain)),
-        (with_progress, Arrival::First, None),
-        (with_progress, Arrival::Identical, Some(Pause::CallAgain)),
+        (call(1, LINKS), ArrivedAs::Retry(2), Some(Pause::Round)),
+        (call(1, LINKS), ArrivedAs::Retry(RULES.rounds), Some(Pause::CallAgain)),
+        (anonymous, ArrivedAs::Retry(RULES.rounds), Some(Pause::OutOfRounds)),
+        (call(1, LINKS), ArrivedAs::Identical, Some(Pause::CallAgain)),
+        (call(1, NOTHING), ArrivedAs::First, Some(Pause::CallAgain)),
+        (older_call(1, LINKS), ArrivedAs::First, Some(Pause::CallAgain)),
+        (with_progress, ArrivedAs::First, None),
+        (with_progress, ArrivedAs::Identical, Some(Pause::CallAgain)),
     ];
-    for (row, (call, arrival, pause)) in table.into_iter().enumerate() {
-        let at = |now_ms| planned(linked(LinkProgress::Consented, |_| {}), call, arrival, RULES, now_ms);
+    for (row, (call, arrived_as, pause)) in table.into_iter().enumerate() {
+        let at = |now_ms| planned(linked(LinkProgress::Consented, |_| {}), call, arrived_as, RULES, now_ms);
         assert_eq!(
             [at(HOLD_ENDS_MS - 1), at(HOLD_ENDS_MS)],
             [(Way::Watch, None), (Way::Watch, pause)],

@@ -66,8 +66,8 @@ impl Table {
     fn with_a_link_shown() -> Self {
         Self::new(call(1, NOTHING)).play([
             (0, approval("pay"), &[]),
-            (0, awaiting(&["pay"]), &["share"]),
-            (0, Event::Shared(true), &["stage pay"]),
+            (0, awaiting(&["pay"]), &["claim"]),
+            (0, Event::Claimed(true), &["stage pay"]),
             (0, staged("pay"), &["1: call again, pay"]),
         ])
     }
@@ -121,7 +121,7 @@ impl Table {
             Action::Release { key, answer } => format!("release {key}: {answer:?}"),
             Action::CancelHandler => "cancel the handler".to_owned(),
             Action::DropHandler => "drop the handler".to_owned(),
-            Action::Share => "share".to_owned(),
+            Action::Claim => "claim".to_owned(),
             Action::Stage { request, record, .. } => {
                 self.records.insert(request.action.clone(), record);
                 format!("stage {}", request.action)

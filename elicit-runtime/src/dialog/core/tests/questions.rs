@@ -47,8 +47,8 @@ fn a_yes_waits_until_the_page_beside_it_has_been_looked_at() {
     Table::new(call(1, LINKS)).play([
         (0, form("a"), &[]),
         (0, approval("pay"), &[]),
-        (0, awaiting(&["a", "pay"]), &["share"]),
-        (0, Event::Shared(true), &["stage pay"]),
+        (0, awaiting(&["a", "pay"]), &["claim"]),
+        (0, Event::Claimed(true), &["stage pay"]),
         (0, staged("pay"), &["1: round, a, pay"]),
         (9, retry(2, &[("a", "accept"), ("pay", "accept")]), &["pay: look"]),
         (9, closed("pay", Cause::Denied, 8), &["pay: no job", "poll"]),
