@@ -13,7 +13,9 @@ use tokio_util::sync::CancellationToken;
 use super::ask::Ask;
 use super::origin::Origin;
 use super::output::Output;
-use super::run::{Run, RunKind};
+use super::run::Run;
+#[cfg(feature = "rmcp")]
+use super::run::RunKind;
 use crate::protocol::WireError;
 
 /// What a handler is started with.

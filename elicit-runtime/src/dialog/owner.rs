@@ -80,6 +80,7 @@ impl Owner {
         self.dialog
     }
 
+    #[cfg(feature = "fleet")]
     pub(super) fn now_ms(&self) -> u64 {
         self.clock.now_ms()
     }

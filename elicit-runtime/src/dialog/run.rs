@@ -29,6 +29,7 @@ tokio::task_local! {
 pub(crate) struct Run {
     /// The call that began this run.
     pub(super) first: Arc<OpenCall>,
+    #[cfg_attr(not(feature = "rmcp"), expect(dead_code))]
     pub(super) kind: RunKind,
     /// The handler's own token, which outlives its first call.
     pub(super) cancelled: CancellationToken,
@@ -43,7 +44,7 @@ pub(crate) struct Run {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(not(feature = "fleet"), expect(dead_code))]
+#[cfg_attr(not(any(feature = "fleet", feature = "rmcp")), expect(dead_code))]
 pub(super) enum RunKind {
     First,
     /// It is dropped as soon as it needs a dialog.

@@ -71,6 +71,7 @@ test("Firefox takes an approval back, and denies with a reason", async (t) => {
   for (const button of ["Sign in", "Approve", "Take my answer back"]) await press(page, button);
   await heading(page, "This will not run");
 
+  await assert.rejects(transfer(t, server, "legacy"), /the outcome of an earlier, identical request/);
   const { link, outcome } = await transfer(t, server, "legacy");
   await page.goto(link);
   await page.click("summary");

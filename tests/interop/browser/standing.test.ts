@@ -92,6 +92,20 @@ for (const mode of MODES) {
   });
 }
 
+test("a cancelled call leaves its link open, and the page says that the assistant has stopped waiting", async (t) => {
+  const [server, cancelled] = [await bank(t), new AbortController()];
+  const { link, outcome } = await transfer(t, server, "legacy", { signal: cancelled.signal });
+  cancelled.abort();
+  await assert.rejects(outcome);
+  const page = await openAs(t, link);
+  await page.getByText("Your assistant has stopped waiting.").waitFor();
+  await assertUsable(page, "unattended");
+  await press(page, "Approve");
+  await assertNotice(page, WAITING);
+  await assert.rejects(transfer(t, server, "legacy"), /no link came: Transferred/);
+  assert.equal((await transfersMade(server)).length, 1);
+});
+
 test("work that fails after its approval is not green", async (t) => {
   const { page } = await open(t, "approve", { args: { action: "Pay", fields: {}, fails: true } });
   await assertUsable(page, "confirmation");

@@ -15,11 +15,13 @@ mod reply;
 mod tests;
 mod turns;
 
-pub(crate) use answer::{Answer, QuestionKind, Stop, UNRECORDED};
+pub(crate) use answer::{Answer, QuestionKind, Stop};
 pub(crate) use call::{ATTEMPTS, Call, ClientSupport, Rules};
+pub(crate) use decisions::Decided;
 pub use decisions::{Channel, Verdict};
-pub(crate) use decisions::{Decided, Evidence};
 pub(crate) use events::{Action, Event, Job};
 pub(crate) use machine::{Dialog, Seed, TWIN};
 pub(crate) use question::{Prompt, Referral};
 pub(crate) use reply::{Earlier, Outgoing, PageLink, Refusal, Reply, Secret};
+#[cfg(feature = "rmcp")]
+pub(crate) use {answer::UNRECORDED, decisions::Evidence};

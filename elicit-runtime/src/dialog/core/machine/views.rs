@@ -2,10 +2,11 @@
 
 use super::{Dialog, HandlerState, Seed};
 use crate::approvals::terms::COLLECTED_WITHIN;
-use crate::dialog::core::answer::Answer;
 use crate::dialog::core::call::ArrivedAs;
-use crate::dialog::core::question::{Link, Way};
+use crate::dialog::core::question::Way;
 use crate::dialog::core::reply::{Refusal, Secret};
+#[cfg(feature = "fleet")]
+use crate::dialog::core::{answer::Answer, question::Link};
 use crate::staging::millis;
 
 impl Dialog {
@@ -61,24 +62,34 @@ impl Dialog {
         is_idle && self.questions.iter().any(|question| question.is_awaited)
     }
 
-    #[cfg(feature = "fleet")]
+    /// How long after its end a late call is still told how the dialog ended.
+    pub(crate) fn kept_for_ms(&self) -> u64 {
+        self.rules.timeout_ms.max(if self.is_shared(u64::MAX) { millis(COLLECTED_WITHIN) } else { 0 })
+    }
+
+    /// About how many bytes the kept replies take.
+    pub(crate) fn weight(&self) -> usize {
+        self.turns.weight() + self.output().map_or(0, str::len)
+    }
+}
+
+/// What it takes to save a dialog, and to replay its handler.
+#[cfg(feature = "fleet")]
+impl Dialog {
     pub(crate) fn is_auditing(&self) -> bool {
         !self.decisions.are_audited()
     }
 
-    #[cfg(feature = "fleet")]
     pub(crate) fn has_actions(&self) -> bool {
         !self.actions.is_empty()
     }
 
     /// The answers that the handler has yet to read, by their keys.
-    #[cfg(feature = "fleet")]
     pub(crate) fn unread(&self) -> impl Iterator<Item = (&str, &Answer)> {
         self.questions.iter().filter_map(|question| Some((&*question.key, question.answer.as_ref()?)))
     }
 
     /// The records of the pages that have no answer yet.
-    #[cfg(feature = "fleet")]
     pub(crate) fn open_records(&self) -> impl Iterator<Item = &str> {
         self.questions.iter().filter_map(|question| Some(&*question.link.as_ref()?.page.record))
     }
@@ -93,15 +104,5 @@ impl Dialog {
             .iter()
             .map(|it| it.expires_ms.saturating_add(it.link.as_ref().map_or(0, renewal_ms)));
         ends.max().unwrap_or(0).min(self.deadline_ms).max(self.now_ms)
-    }
-
-    /// How long after its end a late call is still told how the dialog ended.
-    pub(crate) fn kept_for_ms(&self) -> u64 {
-        self.rules.timeout_ms.max(if self.is_shared(u64::MAX) { millis(COLLECTED_WITHIN) } else { 0 })
-    }
-
-    /// About how many bytes the kept replies take.
-    pub(crate) fn weight(&self) -> usize {
-        self.turns.weight() + self.output().map_or(0, str::len)
     }
 }
