@@ -324,19 +324,28 @@ fn an_instance_that_dies_in_its_first_call_leaves_its_link_to_the_next() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_run_that_never_reports_is_told_of_once_and_then_a_call_starts_anew() {
-    let (dialogs, staging) = crate::server::fleet();
-    let server = Server::new(&dialogs, async |ask: Ask, _| {
-        ask.approve("pay", "Pay", json!({})).await?;
-        std::future::pending::<Result<(), Halt>>().await
-    });
-    let (mut dead, mut wire) = (plain_client(server.clone()).await, plain_client(server).await);
-    let first = dead.call(tool()).await;
+async fn a_long_run_counts_as_dead_only_once_it_is_silent_and_is_then_told_of_once() {
+    let store = Arc::new(MemoryStore::new());
+    let instance = async |ahead: Duration| {
+        let started = tokio::time::Instant::now();
+        let clock = move || u64::try_from((started.elapsed() + ahead).as_millis()).unwrap();
+        let staging = Staging::builder(Arc::clone(&store)).clock(clock).build().unwrap();
+        let dialogs = restarted(Dialogs::local_user().staging(staging.clone()).pages_at(PAGES).unwrap());
+        let server = Server::new(&dialogs, async |ask: Ask, _| {
+            ask.approve("pay", "Pay", json!({})).await?;
+            std::future::pending::<Result<(), Halt>>().await
+        });
+        (plain_client(server).await, staging)
+    };
+    let ((mut running, staging), (mut other, _)) =
+        (instance(Duration::ZERO).await, instance(Duration::ZERO).await);
+    // To an instance whose clock is so far ahead, the run has been silent for longer than the timeout.
+    let (mut ahead, _) = instance(Duration::from_mins(11)).await;
+    let first = running.call(tool()).await;
     staging.approve(waiting_link(&first), &me()).await.unwrap();
-    dead.start("tools/call", tool()).await;
-    sleep(SECOND).await;
-    assert!(text(&wire.call(tool()).await).contains("It may have run"));
-    sleep(Duration::from_mins(10)).await;
-    assert!(text(&wire.call(tool()).await).ends_with("This call ran nothing. Calling again starts anew."));
-    assert_ne!(waiting_link(&wire.call(tool()).await), waiting_link(&first));
+    running.start("tools/call", tool()).await;
+    sleep(Duration::from_mins(20)).await;
+    assert!(text(&other.call(tool()).await).starts_with("This request was already received"));
+    assert!(text(&ahead.call(tool()).await).ends_with("This call ran nothing. Calling again starts anew."));
+    assert_ne!(waiting_link(&ahead.call(tool()).await), waiting_link(&first));
 }

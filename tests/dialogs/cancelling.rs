@@ -145,3 +145,10 @@ async fn a_handler_that_hangs_past_its_deadline_is_dropped_and_gives_its_room_ba
     assert_eq!(started.elapsed(), Duration::from_hours(1) + 10 * SECOND);
     assert_eq!(keys(&wire.call(tool()).await), ["sure"]);
 }
+
+#[both_ways(start_paused = true)]
+async fn a_deadline_that_is_set_holds_even_if_links_would_live_longer() {
+    let cleaner = Cleaner::new(false, 100 * SECOND);
+    let mut wire = Wire::to(local().0.deadline(6 * SECOND).wrap(cleaner), MIDDLE).await;
+    assert_eq!(text(&wire.script([yes(), yes()]).await.end), "stopped");
+}

@@ -3,14 +3,16 @@
 use std::time::Duration;
 
 use elicit_runtime::seal::Keys;
-use elicit_runtime::staging::{Limits, MemoryStore, Staging};
+use elicit_runtime::staging::{Fields, Limits, MemoryStore, Staging};
 use elicit_runtime::{Ask, Dialogs, Halt};
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
 use crate::http::Http;
 use crate::probe::{Health, Probe};
-use crate::server::{Count, PAGES, PAID, Server, by_name, consent, link, local, me, on_tokio_time, table};
+use crate::server::{
+    Count, PAGES, PAID, Server, by_name, consent, link, local, me, on_tokio_time, record, table, this_way,
+};
 use crate::states::last_call;
 use crate::support::{Clock, owner};
 use crate::wire::{MIDDLE, NEWEST, Wire, action, both_modes, keys, retry, text, tool, yes};
@@ -254,5 +256,34 @@ async fn a_store_that_fills_up_during_a_dialog_ends_it_and_says_so() {
     let call = retry(&wire.call(tool()).await, json!({ "first": yes() }));
     for _ in 0..2 {
         assert!(text(&wire.call(call.clone()).await).starts_with("The server's store is full"));
+    }
+}
+
+#[both_ways(start_paused = true)]
+async fn a_store_that_takes_one_call_at_a_time_is_never_left_locked_by_a_step_or_a_page() {
+    for lag in (0..200).step_by(10) {
+        let store = Probe::new();
+        let staging = store.staging();
+        let dialogs = this_way(Dialogs::local_user().staging(staging.clone()).pages_at(PAGES).unwrap());
+        let own = staging.clone();
+        let server = Server::new(&dialogs, move |ask: Ask, _| {
+            let staging = own.clone();
+            async move {
+                let write = async |after| {
+                    sleep(Duration::from_millis(after)).await;
+                    Ok(staging.stage(&me(), "Log", Fields::new(&json!({}))?).await.map(drop)?)
+                };
+                let approve = |key| ask.approve(key, key, json!({}));
+                tokio::try_join!(approve("pay"), approve("ship"), ask.once("before", write(lag)))?;
+                ask.once("after", write(0)).await.map(|()| "done".to_owned())
+            }
+        });
+        store.set(Health::OneAtATime);
+        let mut wire = Wire::to(server, NEWEST).await;
+        let end = wire.dialog(async |question| {
+            staging.approve(record(question), &me()).await.unwrap();
+            action("accept")
+        });
+        assert_eq!(text(&end.await.end), "done");
     }
 }

@@ -20,6 +20,9 @@ pub(crate) enum Health {
     Slow,
     #[allow(dead_code, reason = "only the tests of dialogs use it")]
     CannotWriteNotes,
+    /// Every call holds one lock for 20 ms, as a write to SQLite does.
+    #[allow(dead_code, reason = "only the tests of dialogs use it")]
+    OneAtATime,
 }
 
 #[derive(Default)]
@@ -27,6 +30,7 @@ pub(crate) struct Probe {
     store: MemoryStore,
     health: Mutex<Health>,
     calls: Mutex<Vec<&'static str>>,
+    turn: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Probe {
@@ -63,9 +67,11 @@ impl Probe {
             Health::CannotWriteNotes if call != "write_note" => reply(),
             Health::Up => reply(),
             Health::Down | Health::CannotWriteNotes => Reply::Now(Err(StoreError::fault("the cable is out"))),
-            Health::Slow => {
+            health @ (Health::Slow | Health::OneAtATime) => {
+                let turn = if let Health::Slow = health { Arc::default() } else { Arc::clone(&self.turn) };
                 let reply = reply();
-                Reply::later(async {
+                Reply::later(async move {
+                    let _turn = turn.lock().await;
                     tokio::time::sleep(std::time::Duration::from_millis(20)).await;
                     reply.await
                 })

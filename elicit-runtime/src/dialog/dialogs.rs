@@ -121,7 +121,7 @@ impl Dialogs {
     /// Sets how long a whole dialog may take, from its first question. 1 hour by default, or the staging TTL if that
     /// is longer. The handler's token fires then, and 10 seconds later the handler is dropped.
     pub fn deadline(self, deadline: Duration) -> Self {
-        self.set(|settings| settings.deadline = deadline)
+        self.set(|settings| settings.deadline = Some(deadline))
     }
 
     /// Sets how long a call is held open for a decision. By default that is 25 seconds, or 45 with a progress token.

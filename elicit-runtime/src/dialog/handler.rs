@@ -135,6 +135,18 @@ impl RunningHandler {
         run.polling(|| run.waiters.settle(poll))
     }
 
+    /// Polls the handler if it has been woken, and gives whether it was. An ending is kept for the next `settle`.
+    #[cfg(feature = "fleet")]
+    pub(super) fn run_ahead(&mut self, context: &Context<'_>) -> bool {
+        let is_woken = self.run.waiters.poll_woken(context).is_ready();
+        if let Some(ending) = self.settle() {
+            self.future = Box::pin(async { ending.unwrap_or_else(|panic| resume_unwind(panic)) });
+        } else if self.run.waiters.poll_woken(context).is_ready() {
+            context.waker().wake_by_ref();
+        }
+        is_woken
+    }
+
     /// Most calls ask nothing, and get no dialog. This runs the handler as it would run without us, and gives its
     /// output, or `None` as soon as it has asked.
     pub(super) async fn until_it_asks(&mut self) -> Option<Box<dyn Output>> {

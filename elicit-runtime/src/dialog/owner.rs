@@ -57,7 +57,7 @@ impl Owner {
         }
         let (clock, seed) = (Clock::new(store), *run.seed().map_err(|_| STORE_FAULT)?);
         let call = run.first.arriving(clock.now_ms());
-        let deadline_ms = call.arrived_ms.saturating_add(millis(origin.settings.deadline.max(store.ttl())));
+        let deadline_ms = call.arrived_ms.saturating_add(millis(origin.settings.deadline()));
         let dialog = Dialog::new(seed, origin.settings.rules(), deadline_ms, call);
         let (calls, permit) = (vec![(call.id, Arc::clone(&run.first))], Some((permit, origin.weight)));
         Ok(Self { dialog, run, handler: Some(handler), calls, jobs: Vec::new(), clock, output: None, permit })
@@ -212,6 +212,35 @@ impl Owner {
         } else {
             Poll::Pending
         }
+    }
+}
+
+/// While the owner itself waits for the store.
+#[cfg(feature = "fleet")]
+impl Owner {
+    /// Awaits `work`, and keeps the jobs going, since one of them may hold a lock or a connection that `work` needs.
+    /// So may the handler, which is polled too if it `may_run`. The core hears of what they have done afterwards.
+    pub(super) async fn alongside<T>(&mut self, work: impl Future<Output = T>, may_run: bool) -> T {
+        let (mut work, mut has_run) = (std::pin::pin!(work), false);
+        let done = std::future::poll_fn(|context| {
+            if let Poll::Ready(done) = work.poll_unpin(context) {
+                return Poll::Ready(done);
+            }
+            for (_, job) in &mut self.jobs {
+                if let Poll::Ready(event) = job.poll_unpin(context) {
+                    *job = std::future::ready(event).boxed();
+                }
+            }
+            if let Some(handler) = self.handler.as_mut().filter(|_| may_run) {
+                has_run |= handler.run_ahead(context);
+            }
+            Poll::Pending
+        })
+        .await;
+        if has_run {
+            self.run.waiters.wake_handler();
+        }
+        done
     }
 }
 

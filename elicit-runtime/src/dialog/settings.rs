@@ -57,7 +57,7 @@ pub(crate) struct Settings {
     pub salt: u64,
     pub budget: Budget,
     pub timeout: Duration,
-    pub deadline: Duration,
+    pub deadline: Option<Duration>,
     pub hold: Option<Duration>,
     pub rounds: u32,
     pub auditors: Vec<Arc<Hook<Decision, ()>>>,
@@ -77,12 +77,16 @@ impl Settings {
             salt: 0,
             budget: Budget::default(),
             timeout: Duration::from_secs(10 * 60),
-            deadline: Duration::from_secs(60 * 60),
+            deadline: None,
             hold: None,
             rounds: 10,
             auditors: Vec::new(),
             layers: Extensions::new(),
         }
+    }
+
+    pub(crate) fn deadline(&self) -> Duration {
+        self.deadline.unwrap_or(self.approvals.store().ttl().max(Duration::from_secs(60 * 60)))
     }
 
     pub(super) fn rules(&self) -> Rules {

@@ -83,7 +83,7 @@ impl Passes {
 
     async fn keep(&self, pass: &str, state: Option<&str>) -> Result<(), staging::Error> {
         let (settings, principal) = (&self.origin.settings, Principal::or_anonymous(self.origin.principal()));
-        let expires_at_ms = settings.approvals.store().now().saturating_add(millis(settings.deadline));
+        let expires_at_ms = settings.approvals.store().now().saturating_add(millis(settings.deadline()));
         let held = Pass(self.strictness, state.map(str::to_owned), Some(self.origin.digests.server));
         settings.approvals.keep_note(self.key(pass), &principal, &held, expires_at_ms).await
     }

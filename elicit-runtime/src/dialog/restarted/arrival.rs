@@ -192,8 +192,8 @@ impl Search {
     ) -> Option<Served> {
         let (call, origin) = (&self.call, &self.call.origin);
         let (store, departure) = (origin.settings.approvals.store(), call.departure());
-        // Nobody can tell a slow handler from one whose process has died, so after the timeout it counts as dead.
-        let is_dead = store.now().saturating_sub(running.since_ms) >= millis(origin.settings.timeout);
+        // A handler that blocks its thread says nothing either, so a run counts as dead only after the timeout.
+        let is_dead = store.now().saturating_sub(running.alive_ms) >= millis(origin.settings.timeout);
         let takes_over = self.took_over_at.is_none() && departure.is_none();
         // The handler's process learns of a cancellation from the note.
         running.is_cancelled |=
@@ -204,10 +204,8 @@ impl Search {
             running.is_shared = !is_dead;
             let (records, newest_call, expires_at_ms) =
                 (running.records.clone(), header.newest_call, place.expires_at_ms);
-            match place
-                .save(origin, &Saved::<(), ()>::Running(header, running), !is_dead, expires_at_ms)
-                .await
-            {
+            let text = Saved::<(), ()>::Running(header, running).to_text();
+            match async { place.save(origin, text?, !is_dead, expires_at_ms).await }.await {
                 Ok(()) => self.took_over_at = Some(newest_call),
                 Err(NotSaved::Conflict) => return None,
                 Err(_) => return Some(Err(SEND_AGAIN)),

@@ -22,6 +22,7 @@ use crate::dialog::open_call::OpenCall;
 use crate::dialog::output::Outcome;
 use crate::dialog::owner::Owner;
 use crate::protocol::WireError;
+use crate::staging::millis;
 
 /// How long a write may take once the hold is over.
 const PATIENCE: Duration = Duration::from_secs(4);
@@ -58,8 +59,8 @@ pub(super) struct Driver<'a> {
     hold_ends: Instant,
     /// Our name in a note that says that we are running.
     runner: u64,
-    /// Since when the note has said that this call runs the handler, if it does.
-    running_since_ms: Option<u64>,
+    /// While the note says that this call runs the handler: when it last said that the call is alive.
+    alive_ms: Option<u64>,
     /// The reply that is given once the dialog is saved.
     reply: Option<(Call, Reply)>,
 }
@@ -83,7 +84,7 @@ impl<'a> Driver<'a> {
             call,
             hold_ends,
             runner,
-            running_since_ms: None,
+            alive_ms: None,
             reply: None,
             has_written: false,
         }
@@ -128,9 +129,17 @@ impl<'a> Driver<'a> {
             is_woken = poll_fn(|context| self.owner.poll_news(context)) => return Ok(is_woken),
             () = look, if self.place.version > 0 => {}
         }
-        let origin = &self.call.origin;
-        if self.place.is_outdated(origin).await.unwrap_or(false) {
+        let (origin, now_ms) = (&self.call.origin, self.owner.now_ms());
+        let is_outdated = self.owner.alongside(self.place.is_outdated(origin), self.alive_ms.is_some()).await;
+        if is_outdated.unwrap_or(false) {
             self.catch_up().await?;
+        }
+        // The next save says that the run is alive, long before other calls would take it for dead.
+        if self
+            .alive_ms
+            .is_some_and(|alive_ms| now_ms.saturating_sub(alive_ms) > millis(origin.settings.timeout) / 4)
+        {
+            self.alive_ms = Some(now_ms);
         }
         Ok(false)
     }
@@ -146,7 +155,7 @@ impl<'a> Driver<'a> {
             Action::Claim => return self.claim().await,
             Action::Reply { call, reply } => return self.reply(call, reply).await,
             Action::Audit(_) => self.begin_running().await?,
-            Action::UpdatePage { .. } if self.running_since_ms.is_some() => {}
+            Action::UpdatePage { .. } if self.alive_ms.is_some() => {}
             Action::Stage { .. } | Action::UpdatePage { .. } => self.save().await?,
             Action::CancelHandler | Action::DropHandler | Action::Job { .. } | Action::Complete(_) => {}
         }
@@ -200,10 +209,8 @@ impl<'a> Driver<'a> {
             (dialog.seed().name, dialog.deadline_ms().saturating_add(2 * dialog.kept_for_ms()));
         let has_expired = || origin.settings.approvals.store().now() >= expires_at_ms;
         let claiming = retry_while_unavailable(|| claim(origin, &name, expires_at_ms), has_expired);
-        match patiently(claiming, self.hold_ends, giving_up(&self.owner, SEND_AGAIN))
-            .await
-            .map_err(NotSaved::from)
-        {
+        let claiming = patiently(claiming, self.hold_ends, giving_up(&self.owner, SEND_AGAIN));
+        match self.owner.alongside(claiming, self.alive_ms.is_some()).await.map_err(NotSaved::from) {
             Ok(has_claim) => self.owner.tell(Event::Claimed(has_claim)),
             Err(NotSaved::NoRoom(why)) => self.owner.halt(why.into()),
             Err(_) => return Err(Interrupted::Failed(STORE_FAULT)),
@@ -231,7 +238,7 @@ impl<'a> Driver<'a> {
     }
 
     async fn begin_running(&mut self) -> Result<(), Interrupted> {
-        if self.running_since_ms.is_none() && self.place.version > 0 {
+        if self.alive_ms.is_none() && self.place.version > 0 {
             self.write(true).await?;
         }
         Ok(())
@@ -243,7 +250,7 @@ impl<'a> Driver<'a> {
             return Ok(());
         }
         let is_at_work = self.owner.handler.is_some() && !self.owner.dialog().is_waiting();
-        self.write(is_at_work || self.running_since_ms.is_some() && self.owner.dialog().is_auditing()).await
+        self.write(is_at_work || self.alive_ms.is_some() && self.owner.dialog().is_auditing()).await
     }
 
     async fn write(&mut self, mut is_running: bool) -> Result<(), Interrupted> {
@@ -275,16 +282,16 @@ impl<'a> Driver<'a> {
     /// If the store takes too long, the call gets an error, and the write goes on without it.
     async fn try_write(&mut self, is_running: bool) -> Result<(), NotSaved> {
         let (dialog, header, now_ms) = (self.owner.dialog(), self.header.clone(), self.owner.now_ms());
-        let since_ms = is_running.then(|| self.running_since_ms.unwrap_or(now_ms));
+        let alive_ms = is_running.then(|| self.alive_ms.unwrap_or(now_ms));
         let no_journal = Journal::default();
-        let (saved, until_ms) = match since_ms {
-            Some(since_ms) => {
+        let (saved, until_ms) = match alive_ms {
+            Some(alive_ms) => {
                 let (is_shared, records) =
                     (dialog.is_shared(now_ms), dialog.open_records().map(str::to_owned).collect());
                 (
                     Saved::Running(
                         header,
-                        Running { runner: self.runner, since_ms, is_shared, is_cancelled: false, records },
+                        Running { runner: self.runner, alive_ms, is_shared, is_cancelled: false, records },
                     ),
                     dialog.deadline_ms(),
                 )
@@ -295,16 +302,19 @@ impl<'a> Driver<'a> {
             }
         };
         let expires_at_ms = until_ms.max(now_ms).saturating_add(dialog.kept_for_ms());
-        let fault = self.fault();
-        let saving = self.place.save(&self.call.origin, &saved, !dialog.has_ended(), expires_at_ms);
-        patiently(saving, self.hold_ends, giving_up(&self.owner, fault)).await?;
-        (self.running_since_ms, self.has_written) = (since_ms, true);
+        // A handler that has no note yet cannot be running anywhere else.
+        let (fault, may_run) =
+            (self.fault(), is_running && (self.alive_ms.is_some() || self.place.version == 0));
+        let saving = self.place.save(&self.call.origin, saved.to_text()?, !dialog.has_ended(), expires_at_ms);
+        let saving = patiently(saving, self.hold_ends, giving_up(&self.owner, fault));
+        self.owner.alongside(saving, may_run).await?;
+        (self.alive_ms, self.has_written) = (alive_ms, true);
         Ok(())
     }
 
     /// What the call is told if the store fails now.
     fn fault(&self) -> WireError {
-        match self.running_since_ms {
+        match self.alive_ms {
             Some(_) => STILL_RUNNING,
             None if self.place.version == 0 => STORE_FAULT,
             None => SEND_AGAIN,
@@ -323,14 +333,15 @@ impl<'a> Driver<'a> {
                 }
             }
         };
-        let saved = patiently(loading, self.hold_ends, giving_up(&self.owner, fault)).await;
+        let loading = patiently(loading, self.hold_ends, giving_up(&self.owner, fault));
+        let saved = self.owner.alongside(loading, false).await;
         let (header, running) = match saved {
             Some(Saved::Running(header, running)) if running.runner == self.runner => (header, running),
             // The note has expired under a run that has taken too long.
-            None if self.running_since_ms.is_some() => return Ok(()),
+            None if self.alive_ms.is_some() => return Ok(()),
             _ => return Err(Interrupted::Overtaken),
         };
-        self.running_since_ms = Some(running.since_ms);
+        self.alive_ms = Some(running.alive_ms);
         self.header = header;
         if let Some((call, reply)) = &mut self.reply {
             self.owner.tell(Event::ReplyLost { call: *call, was_saved: false });

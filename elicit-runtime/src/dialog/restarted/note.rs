@@ -43,7 +43,8 @@ pub(super) struct Header {
 pub(super) struct Running {
     /// A random name for the call that runs it.
     pub runner: u64,
-    pub since_ms: u64,
+    /// When the runner last said that it is alive.
+    pub alive_ms: u64,
     pub is_shared: bool,
     /// The newest call has been cancelled.
     pub is_cancelled: bool,
@@ -55,6 +56,12 @@ impl<D, J> Saved<D, J> {
     pub(super) fn header(&self) -> &Header {
         let (Self::Running(header, _) | Self::Resting(header, ..)) = self;
         header
+    }
+}
+
+impl<D: Serialize, J: Serialize> Saved<D, J> {
+    pub(super) fn to_text(&self) -> Result<Zeroizing<Vec<u8>>, NotSaved> {
+        serde_json::to_vec(self).map(Zeroizing::new).map_err(|_| NotSaved::Fault)
     }
 }
 
@@ -160,16 +167,14 @@ impl Place {
     }
 
     /// Writes the next version, unless nothing has changed. It goes on through an outage, until the note would have expired.
-    pub(super) async fn save<D: Serialize, J: Serialize>(
+    pub(super) async fn save(
         &mut self,
         origin: &Origin,
-        saved: &Saved<D, J>,
+        text: Zeroizing<Vec<u8>>,
         is_open: bool,
         expires_at_ms: u64,
     ) -> Result<(), NotSaved> {
         let approvals = &origin.settings.approvals;
-        let mut text = Zeroizing::new(Vec::with_capacity(self.text.len() + 256));
-        serde_json::to_writer(&mut *text, saved).map_err(|_| NotSaved::Fault)?;
         if text == self.text {
             return Ok(());
         }

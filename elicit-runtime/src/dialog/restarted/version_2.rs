@@ -10,7 +10,7 @@ pub(super) fn read<T: DeserializeOwned>(text: &[u8], is_under_binding: bool) -> 
     let old: Value = serde_json::from_slice(text).ok()?;
     let header = json!({ "language": old["Resting"]["journal"]["language"], "newest_call": 0 });
     let new = if let Some(since_ms) = old["Running"].get("since_ms") {
-        let running = json!({ "runner": 0, "since_ms": since_ms, "is_shared": is_under_binding, "is_cancelled": false, "records": [] });
+        let running = json!({ "runner": 0, "alive_ms": since_ms, "is_shared": is_under_binding, "is_cancelled": false, "records": [] });
         json!({ "Running3": [header, running] })
     } else {
         let (journal, turns) = (&old["Resting"]["journal"], old["Resting"].get("turns")?);
