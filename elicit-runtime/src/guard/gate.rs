@@ -30,8 +30,8 @@ pub(crate) struct Gate {
     call: ToolCall,
     /// A refusal has its whole text for the model, also where a rule has failed.
     ruling: Ruling,
-    /// What an allowance covers besides its person. Format version 2 wrote the second, which is only read.
-    scopes: [String; 2],
+    /// The type of the server that is guarded.
+    server: &'static str,
     pub passes: Passes,
 }
 
@@ -49,11 +49,11 @@ pub(crate) enum Admitted {
 struct FirstLook(bool, Option<Map<String, Value>>, #[serde(default)] Option<u8>);
 
 impl Gate {
-    /// Has the rules judge a call. `server` is the type of the server that is guarded.
+    /// Has the rules judge a call.
     pub(crate) async fn judge(
         rules: &Rules,
         serving: &mut Serving,
-        server: &str,
+        server: &'static str,
         arguments: Map<String, Value>,
         annotations: BoxFuture<'_, Result<Map<String, Value>, Halt>>,
     ) -> Self {
@@ -79,14 +79,18 @@ impl Gate {
         let (strictness, why) =
             (ruling.strictness().0, if let Ruling::Refuse(why) = &ruling { why } else { TIGHTENED });
         origin.supervision = Some(Supervision { strictness, why: why.to_owned() });
+        Self { call, ruling, server, passes: Passes::new(origin, strictness) }
+    }
 
-        let label = || Hasher::new("elicit scope v1");
-        let scopes = [label().bytes(origin.digests.server), label().bytes(server).optional(origin.address)]
-            .map(|server| {
-                let scope = server.bytes(&call.tool).optional(origin.digests.callers);
+    /// What an allowance covers besides its person. Format version 2 wrote the second, which is only read.
+    fn scopes(&self, ask: &Ask) -> [String; 2] {
+        let (origin, label) = (ask.run.origin(), || Hasher::new("elicit scope v1"));
+        [label().bytes(origin.digests.server), label().bytes(self.server).optional(origin.address)].map(
+            |server| {
+                let scope = server.bytes(&self.call.tool).optional(origin.digests.callers);
                 hex::encode(scope.bytes(origin.settings.salt.to_le_bytes()).finish())
-            });
-        Self { call, ruling, scopes, passes: Passes::new(origin, strictness) }
+            },
+        )
     }
 
     /// Resolves when the tool may run. A pass in `state` is exchanged for the tool's own state.
@@ -192,7 +196,7 @@ impl Gate {
         let (Ruling::ApproveOrAllow(_), Some(person)) = (&self.ruling, ask.principal()) else {
             return Ok(false);
         };
-        for scope in &self.scopes {
+        for scope in &self.scopes(ask) {
             if Allowance::exists(ask.run.approvals(), person, scope).await? {
                 let fields = serde_json::to_string(&self.showable_arguments(ask)?)?;
                 return ask.record_allowance(KEY, self.action(ask), fields).await.map(|()| true);
@@ -206,7 +210,7 @@ impl Gate {
         let signature = Signed::Decision.signature(ask.run.approvals(), record).await?;
         let times = signature.and_then(|signature| Some((signature.at_ms, signature.allows_until_ms?)));
         let (Some((clicked_ms, until_ms)), Some(person)) = (times, ask.principal()) else { return Ok(()) };
-        let (scope, ToolCall { tool, oauth_client, .. }) = (self.scopes[0].clone(), self.call.clone());
+        let ([scope, _], ToolCall { tool, oauth_client, .. }) = (self.scopes(ask), self.call.clone());
         Allowance { scope, tool, oauth_client, until_ms }.grant(ask.run.approvals(), person, clicked_ms).await
     }
 }
