@@ -76,7 +76,8 @@ async fn an_hour_of_approvals() {
         let mut client =
             Client::declaring(OverHttp(Server::with_dialogs(dialogs)), Revision::V2026_07_28, &json!({}));
         let (count, started) = (APPROVALS_A_SECOND * 3600, Instant::now());
-        for _ in 0..count {
+        for bill in 0..count {
+            client.arguments = json!({ "bill": bill }).to_string();
             client.call("pay");
             staging
                 .approve(client.shown_record().await, &person(now_ms.load(Ordering::Relaxed)))
