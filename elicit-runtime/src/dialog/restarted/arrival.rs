@@ -56,7 +56,7 @@ pub(in crate::dialog) async fn serve(
         let Some(output) = finished else { return call.reply(search.serve().await) };
         // The handler has run, so its output is the reply whatever the store does.
         let mut reply = Some(Ok(Outcome::Done { output, asked: false }));
-        patiently(search.withdraw_unneeded(), hold_ends, || call.reply(reply.take())).await;
+        patiently(Box::pin(search.withdraw_unneeded()), hold_ends, || call.reply(reply.take())).await;
         call.reply(reply);
     };
     call.attend(Some(Box::pin(work))).await.unwrap_or(Err(LOST))
