@@ -62,6 +62,11 @@ fn identical_calls_share_one_request_leave_nothing_armed_and_are_told_the_truth(
 }
 
 #[test]
+fn a_process_that_dies_while_it_gives_a_dead_run_up_leaves_no_second_request() {
+    paused(identical::run(2823, Sabotage::None)).unwrap();
+}
+
+#[test]
 fn each_promise_to_identical_calls_is_broken_once_its_protection_is_taken_out() {
     let cases = [
         (Sabotage::NotesHaveNoVersions, "identical calls had two open requests"),

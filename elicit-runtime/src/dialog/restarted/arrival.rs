@@ -202,8 +202,11 @@ impl Search {
         if call.state.is_none() && changes_the_note {
             header.newest_call = self.took_over_at.unwrap_or(place.version + 1);
             running.is_shared = !is_dead;
-            let (records, newest_call, expires_at_ms) =
-                (running.records.clone(), header.newest_call, place.expires_at_ms);
+            // Once a dead run is no longer shared, nobody comes to withdraw its pages. So that is done first.
+            for record in running.records.iter().filter(|_| is_dead) {
+                let _logged = store.withdraw(record, &Principal::or_anonymous(origin.principal())).await;
+            }
+            let (newest_call, expires_at_ms) = (header.newest_call, place.expires_at_ms);
             let text = Saved::<(), ()>::Running(header, running).to_text();
             match async { place.save(origin, text?, !is_dead, expires_at_ms).await }.await {
                 Ok(()) => self.took_over_at = Some(newest_call),
@@ -211,9 +214,6 @@ impl Search {
                 Err(_) => return Some(Err(SEND_AGAIN)),
             }
             if is_dead {
-                for record in records {
-                    let _logged = store.withdraw(record, &Principal::or_anonymous(origin.principal())).await;
-                }
                 return Some(Ok(call.output.stop_call(RUN_WAS_LOST)));
             }
         }

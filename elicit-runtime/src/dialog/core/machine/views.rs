@@ -1,6 +1,8 @@
 //! What a dialog's owner may know of it.
 
 use super::{Dialog, HandlerState, Seed};
+#[cfg(feature = "fleet")]
+use crate::approvals::outcome::PageUpdate;
 use crate::approvals::terms::COLLECTED_WITHIN;
 use crate::dialog::core::call::ArrivedAs;
 use crate::dialog::core::question::Way;
@@ -89,9 +91,11 @@ impl Dialog {
         self.questions.iter().filter_map(|question| Some((&*question.key, question.answer.as_ref()?)))
     }
 
-    /// The records of the pages that have no answer yet.
+    /// The records of the pages that have no answer yet, or have yet to be withdrawn.
     pub(crate) fn open_records(&self) -> impl Iterator<Item = &str> {
-        self.questions.iter().filter_map(|question| Some(&*question.link.as_ref()?.page.record))
+        let asked = self.questions.iter().filter_map(|question| Some(&*question.link.as_ref()?.page.record));
+        let given_up = self.updates.iter().filter(|(_, update)| *update == PageUpdate::Withdraw);
+        asked.chain(given_up.map(|(record, _)| &**record))
     }
 
     /// When every question that waits now has run out of time. A link may be approved at its last second, and then lives on.
