@@ -333,7 +333,11 @@ async fn a_long_run_counts_as_dead_only_once_it_is_silent_and_is_then_told_of_on
         let dialogs = restarted(Dialogs::local_user().staging(staging.clone()).pages_at(PAGES).unwrap());
         let server = Server::new(&dialogs, async |ask: Ask, _| {
             ask.approve("pay", "Pay", json!({})).await?;
-            std::future::pending::<Result<(), Halt>>().await
+            // It wakes more often than its call looks at the store.
+            for _ in 0..3000 {
+                sleep(SECOND).await;
+            }
+            Ok::<_, Halt>(())
         });
         (plain_client(server).await, staging)
     };

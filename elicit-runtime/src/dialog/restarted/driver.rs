@@ -10,7 +10,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep, timeout_at};
+use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
 use super::journal::{Journal, RunEnding};
 use super::note::{Header, NotSaved, Place, Running, Saved, claim};
@@ -57,6 +57,7 @@ pub(super) struct Driver<'a> {
     header: Header,
     call: &'a Arc<OpenCall>,
     hold_ends: Instant,
+    next_look: Instant,
     /// Our name in a note that says that we are running.
     runner: u64,
     /// While the note says that this call runs the handler: when it last said that the call is alive.
@@ -83,6 +84,7 @@ impl<'a> Driver<'a> {
             header,
             call,
             hold_ends,
+            next_look: Instant::now() + LOOK_EVERY,
             runner,
             alive_ms: None,
             reply: None,
@@ -123,14 +125,14 @@ impl<'a> Driver<'a> {
 
     /// Gives whether the handler has been woken.
     async fn wait(&mut self) -> Result<bool, Interrupted> {
-        let look = async { sleep(LOOK_EVERY).await };
         tokio::select! {
             biased;
+            () = sleep_until(self.next_look), if self.place.version > 0 => {}
             is_woken = poll_fn(|context| self.owner.poll_news(context)) => return Ok(is_woken),
-            () = look, if self.place.version > 0 => {}
         }
         let (origin, now_ms) = (&self.call.origin, self.owner.now_ms());
         let is_outdated = self.owner.alongside(self.place.is_outdated(origin), self.alive_ms.is_some()).await;
+        self.next_look = Instant::now() + LOOK_EVERY;
         if is_outdated.unwrap_or(false) {
             self.catch_up().await?;
         }
