@@ -99,7 +99,7 @@ struct Search {
 }
 
 impl Search {
-    /// Gives the call's reply, unless a dialog has given it one.
+    /// Gives the call's reply, unless it has been given one already.
     async fn serve(&mut self) -> Option<Served> {
         let call = Arc::clone(&self.call);
         let superseded = || Some(Ok(call.output.stop_call(SUPERSEDED)));
@@ -128,7 +128,7 @@ impl Search {
                 }
             };
             match driven {
-                Ok(served) => return served,
+                Ok(()) => return None,
                 Err(Interrupted::Failed(error)) => return Some(Err(error)),
                 Err(Interrupted::Overtaken) if is_ours && call.state.is_none() => return superseded(),
                 Err(_) if call.departure().is_some() => return Some(Err(LOST)),
@@ -137,14 +137,16 @@ impl Search {
         }
     }
 
-    async fn begin(&mut self) -> Result<Option<Served>, Interrupted> {
+    async fn begin(&mut self) -> Result<(), Interrupted> {
         let (call, origin) = (&self.call, &self.call.origin);
         let Some(mut running) = self.handler.start(Arc::new(Run::new(call, RunKind::First))) else {
-            return Ok(Some(Ok(call.output.stop_call(TWIN))));
+            call.reply(Some(Ok(call.output.stop_call(TWIN))));
+            return Ok(());
         };
         if let Some(output) = running.until_it_asks().await {
             running.run.cancelled.cancel();
-            return Ok(Some(Ok(Outcome::Done { output, asked: false })));
+            call.reply(Some(Ok(Outcome::Done { output, asked: false })));
+            return Ok(());
         }
         let permit = BudgetPermit::new(&self.budget, origin.budget_holder());
         let mut owner = Owner::begin(running, permit).map_err(Interrupted::Failed)?;
@@ -161,7 +163,6 @@ impl Search {
         Driver::new(owner, Journal::default(), place, header, call, self.hold_ends)
             .drive(&mut self.handler)
             .await
-            .map(|()| None)
     }
 
     /// Also gives whether the call got as far as to write the note.
@@ -171,7 +172,7 @@ impl Search {
         mut header: Header,
         dialog: Dialog,
         journal: Journal,
-    ) -> (Result<Option<Served>, Interrupted>, bool) {
+    ) -> (Result<(), Interrupted>, bool) {
         let run = Run::resumed(&self.call, *dialog.seed(), header.language.clone());
         let (mut owner, loaded) = (Owner::resume(dialog, run), place.version);
         owner.admit(Arc::clone(&self.call), self.responses.clone(), self.arrived.elapsed());
@@ -179,8 +180,7 @@ impl Search {
             header.newest_call = loaded + 1;
         }
         let mut driver = Driver::new(owner, journal, place, header, &self.call, self.hold_ends);
-        let result = driver.drive(&mut self.handler).await;
-        (result.map(|()| None), driver.has_written)
+        (driver.drive(&mut self.handler).await, driver.has_written)
     }
 
     /// Waits a moment for a handler that runs in another call. Gives a reply if this call cannot wait any longer.
