@@ -33,19 +33,24 @@ async def relay(context: ClientRequestContext, params: types.ElicitRequestParams
     return types.ElicitResult.model_validate_json(await asyncio.to_thread(sys.stdin.readline))
 
 
+async def ignore_progress(progress: float, total: float | None, message: str | None) -> None:
+    pass
+
+
 async def main(call: dict[str, Any]) -> None:
     server = call["server"]
+    on_progress = ignore_progress if call.get("handlesProgress") else None
     async with Client(
         server if server.startswith("http") else StdioServerParameters(command=server),
         mode=call["mode"],
         auth=Bearer(call["bearer"]) if "bearer" in call else None,
         elicitation_callback=relay,
     ) as client:
-        result = await client.call_tool(call["tool"], call["arguments"])
+        result = await client.call_tool(call["tool"], call["arguments"], progress_callback=on_progress)
         while call.get("callsAgain") and wire(result)["content"][0]["text"].startswith(
             "This call is not finished"
         ):
-            result = await client.call_tool(call["tool"], call["arguments"])
+            result = await client.call_tool(call["tool"], call["arguments"], progress_callback=on_progress)
         ending = {"revision": client.protocol_version, "result": wire(result)}
     print(json.dumps(ending), flush=True)
 

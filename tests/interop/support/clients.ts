@@ -29,6 +29,8 @@ export interface Call {
   arguments: Record<string, unknown>;
   /** Calls again when the result says to, as a model would. */
   callsAgain?: boolean;
+  /** Passes a progress handler, so that the call has a progress token. It changes no timeout. */
+  handlesProgress?: boolean;
   answer(question: Question): ElicitResult | Promise<ElicitResult>;
 }
 
@@ -83,7 +85,7 @@ export const typescript: OfficialClient = async (t, call) => {
   for (;;) {
     const result = await client.callTool(
       { name: call.tool, arguments: call.arguments },
-      { signal: call.signal, timeout: call.timeout },
+      { signal: call.signal, timeout: call.timeout, onprogress: call.handlesProgress ? () => {} : undefined },
     );
     const ended = outcome(client.getNegotiatedProtocolVersion(), result);
     if (!(call.callsAgain && ended.text.startsWith("This call is not finished"))) return ended;
