@@ -1,5 +1,5 @@
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
-use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
+use rmcp::{ServerHandler, tool, tool_handler, tool_router};
 
 #[derive(Elicit)]
 struct Booking {

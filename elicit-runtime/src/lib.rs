@@ -25,6 +25,7 @@
 //! | | dialogs that any instance of a fleet can go on with | `fleet`, which `sqlite`, `postgres` and `testing` turn on |
 //! | `guard` | asking before a tool runs, without touching the tool | `rmcp` |
 //! | `rmcp` | `Ask` in the official SDK. **Start here** | `rmcp` |
+//! | | `Dialogs::http`, the whole service for a server on HTTP | `http` |
 //! | `pages` | approval and secret pages, on axum | `pages` |
 //! | | the same for a server on stdio, with no set-up | `local-pages` |
 //! | `testing` | a scripted client, and a suite for your own store | `testing` |

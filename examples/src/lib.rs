@@ -2,7 +2,7 @@
 
 use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::{ServerHandler, ServiceExt, schemars, tool, tool_handler, tool_router};
+use rmcp::{ServerHandler, schemars, tool, tool_handler, tool_router};
 
 #[derive(Elicit, Debug)]
 #[expect(dead_code, reason = "the example only prints some of these")]

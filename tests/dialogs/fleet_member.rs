@@ -2,7 +2,7 @@
 
 use elicit_runtime::staging::{PostgresStore, SqliteStore, Staging};
 use elicit_runtime::{Ask, Dialogs, Halt};
-use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
+use rmcp::{ServerHandler, tool, tool_handler, tool_router};
 
 struct Member;
 

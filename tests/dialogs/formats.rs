@@ -10,7 +10,7 @@ use sqlx::{AssertSqlSafe, Connection, PgConnection};
 
 use crate::browser::Browser;
 use crate::server::{PAGES, Server, Table, by_name, me, record, table};
-use crate::support::{Database, eventually};
+use crate::support::{Database, eventually, host_record, owner, with_setting};
 use crate::team_formats;
 use crate::wire::{NEWEST, Wire, action, again, text, yes};
 
@@ -122,18 +122,40 @@ async fn every_version_opens_in_sqlite() {
 #[ignore = "needs PostgreSQL: run scripts/test-postgres"]
 async fn every_version_opens_in_postgres() {
     for version in 1..=2 {
-        let database = Database::postgres().await;
-        let schema = &database.texts("SELECT current_schema()::text").await[0];
-        let dump = std::fs::read_to_string(fixture(version, "postgres.sql")).unwrap();
-        let dump = dump.replace("CREATE SCHEMA fixture;", "").replace("fixture", schema);
-        // A dump changes its connection's settings, so it gets one outside the pool.
-        sqlx::raw_sql(AssertSqlSafe(dump))
-            .execute(&mut PgConnection::connect(&database.url).await.unwrap())
-            .await
-            .unwrap();
+        let database = restored_in_postgres(version).await;
         opens_whole(&database, version, "postgres.json").await;
         database.remove().await;
     }
+}
+
+async fn restored_in_postgres(version: u8) -> Database {
+    let database = Database::postgres().await;
+    let schema = &database.texts("SELECT current_schema()::text").await[0];
+    let dump = std::fs::read_to_string(fixture(version, "postgres.sql")).unwrap();
+    let dump = dump.replace("CREATE SCHEMA fixture;", "").replace("fixture", schema);
+    // A dump changes its connection's settings, so it gets one outside the pool.
+    let mut connection = PgConnection::connect(&database.url).await.unwrap();
+    sqlx::raw_sql(AssertSqlSafe(dump)).execute(&mut connection).await.unwrap();
+    database
+}
+
+#[tokio::test(flavor = "multi_thread")]
+#[ignore = "needs PostgreSQL: run scripts/test-postgres"]
+async fn a_role_keeps_its_rights_when_the_owner_migrates() {
+    let database = restored_in_postgres(1).await;
+    let name = &database.texts("SELECT current_schema()::text").await[0];
+    database.execute(&format!("CREATE ROLE {name}")).await;
+    database.execute(&format!("GRANT USAGE ON SCHEMA {name} TO {name}")).await;
+    database
+        .execute(&format!("GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA {name} TO {name}"))
+        .await;
+    database.open().await.unwrap();
+
+    let staging = Database::at(&with_setting(&database.url, "role", name)).await.staging().await;
+    staging.consume(host_record(&staging).await, &owner()).await.unwrap();
+    database.execute(&format!("DROP OWNED BY {name}")).await;
+    database.execute(&format!("DROP ROLE {name}")).await;
+    database.remove().await;
 }
 
 #[tokio::test]

@@ -13,6 +13,7 @@ use rmcp::transport::streamable_http_server::session::local::LocalSessionManager
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::task::JoinHandle;
 use tower::ServiceExt;
 
 use crate::wire::Wire;
@@ -24,6 +25,8 @@ pub(crate) struct Http {
     version: &'static str,
     pub bearer: &'static str,
     session: Arc<Mutex<Option<String>>>,
+    /// The task that reads each call's response, by the call's id.
+    streams: Arc<Mutex<HashMap<String, JoinHandle<()>>>>,
 }
 
 impl Http {
@@ -31,12 +34,24 @@ impl Http {
         let (sessions, config) =
             (Arc::<LocalSessionManager>::default(), StreamableHttpServerConfig::default());
         let service = StreamableHttpService::new(move || Ok(server.clone()), sessions, config);
-        Self {
-            service: Router::new().fallback_service(dialogs.bind_sessions(service)),
-            version,
-            bearer: "owner",
-            session: Arc::default(),
-        }
+        Self::to(Router::new().fallback_service(dialogs.bind_sessions(service)), version)
+    }
+
+    pub(crate) fn to(service: Router, version: &'static str) -> Self {
+        Self { service, version, bearer: "owner", session: Arc::default(), streams: Arc::default() }
+    }
+
+    /// Drops the connection of every call, and sends no cancellation.
+    pub(crate) fn cut(&self) {
+        self.streams.lock().unwrap().values().for_each(JoinHandle::abort);
+    }
+
+    /// Opens the session's stream of notifications.
+    pub(crate) async fn listen(&self) -> axum::response::Response {
+        let session = self.session.lock().unwrap().clone().unwrap();
+        let request = Request::get("/").header("host", "localhost").header("accept", "text/event-stream");
+        let request = request.header("authorization", self.bearer).header("mcp-session-id", session);
+        self.service.clone().oneshot(request.body(Body::empty()).unwrap()).await.unwrap()
     }
 
     pub(crate) async fn post(&self, message: &Value) -> axum::response::Response {
@@ -71,13 +86,12 @@ impl Http {
         let ((ours, from_wire), (theirs, to_wire)) = (tokio::io::duplex(1 << 20), tokio::io::duplex(1 << 20));
         let (http, to_wire) = (self.clone(), Arc::new(tokio::sync::Mutex::new(to_wire)));
         tokio::spawn(async move {
-            let (mut lines, mut calls) =
-                (BufReader::new(ours).lines(), HashMap::<String, tokio::task::JoinHandle<()>>::new());
+            let (mut lines, calls) = (BufReader::new(ours).lines(), Arc::clone(&http.streams));
             while let Ok(Some(line)) = lines.next_line().await {
                 let (message, http, to_wire): (Value, _, _) =
                     (line.parse().unwrap(), http.clone(), Arc::clone(&to_wire));
                 if message["method"] == "notifications/cancelled" && http.session.lock().unwrap().is_none() {
-                    calls[&message["params"]["requestId"].to_string()].abort();
+                    calls.lock().unwrap()[&message["params"]["requestId"].to_string()].abort();
                 } else if message.get("method").is_none() || message.get("id").is_none() {
                     assert_eq!(http.post(&message).await.status(), 202);
                 } else {
@@ -94,7 +108,7 @@ impl Http {
                             }
                         }
                     };
-                    calls.insert(id, tokio::spawn(relay));
+                    calls.lock().unwrap().insert(id, tokio::spawn(relay));
                 }
             }
         });

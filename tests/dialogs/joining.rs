@@ -118,10 +118,10 @@ async fn a_model_that_calls_again_in_a_tight_loop_is_held_and_stages_nothing_mor
         let first = wire.call(tool()).await;
         assert_eq!(started.elapsed(), Duration::ZERO);
         for _ in 0..20 {
-            assert_eq!(text(&wire.call(tool()).await), text(&first));
+            assert_eq!(shown(&wire.call(tool()).await), shown(&first));
         }
         let stagings = probe.take_calls().iter().filter(|call| **call == "insert").count();
-        assert_eq!((started.elapsed(), stagings, server.runs.get()), (Duration::from_secs(500), 1, 1));
+        assert_eq!((started.elapsed(), stagings, server.runs.get()), (Duration::from_secs(300), 1, 1));
 
         staging.approve(shown(&first), &me()).await.unwrap();
         assert_eq!(text(&wire.call(tool()).await), PAID);
@@ -183,7 +183,7 @@ async fn neither_a_clients_rounds_nor_its_timeout_end_a_link_before_its_page_say
         let (mut wire, started) = (Wire::to(Server::payment(&dialogs), revision).await, Instant::now());
         let told = wire.script([action("accept")]).await;
         assert_eq!(shown(&told.end), record(&told.questions[0]));
-        assert_eq!(started.elapsed().as_secs(), if revision == NEWEST { 9 * 25 } else { 25 });
+        assert_eq!(started.elapsed().as_secs(), if revision == NEWEST { 45 } else { 15 });
         tokio::time::sleep_until(started + Duration::from_secs(599)).await;
         staging.approve(shown(&told.end), &me()).await.unwrap();
         assert_eq!(text(&wire.call(tool()).await), PAID);
@@ -191,12 +191,12 @@ async fn neither_a_clients_rounds_nor_its_timeout_end_a_link_before_its_page_say
 }
 
 #[both_ways(start_paused = true)]
-async fn a_call_with_a_progress_token_waits_on_and_outlives_its_clients_timeout() {
+async fn a_call_with_a_progress_token_is_held_longer_and_outlives_its_clients_timeout() {
     let (dialogs, staging) = local();
     let mut wire = Wire::to(Server::payment(&dialogs), MIDDLE).await;
     let question = wire.call(json!({ "name": "tool", "_meta": { "progressToken": 1 } })).await;
     wire.answer(&question, action("accept")).await;
-    assert!(tokio::time::timeout(Duration::from_mins(1), wire.reply()).await.is_err());
+    assert!(tokio::time::timeout(Duration::from_secs(44), wire.reply()).await.is_err());
     wire.cancel_call().await;
     sleep(Duration::from_mins(2)).await;
     staging.approve(record(&question["params"]), &me()).await.unwrap();
@@ -244,7 +244,7 @@ async fn a_first_call_that_times_out_during_the_effect_keeps_its_outcome() {
     let mut wire = Wire::to(server.clone(), MIDDLE).await;
     let question = wire.call(json!({ "name": "tool", "_meta": { "progressToken": 1 } })).await;
     wire.answer(&question, action("accept")).await;
-    sleep(Duration::from_secs(55)).await;
+    sleep(Duration::from_secs(40)).await;
     staging.approve(record(&question["params"]), &me()).await.unwrap();
     sleep(Duration::from_secs(5)).await;
     wire.cancel_call().await;
@@ -284,7 +284,7 @@ async fn a_first_call_that_is_cut_during_an_effect_that_never_yields_keeps_its_o
     let mut wire = Wire::to(Exposing(server.clone(), exposed), MIDDLE).await;
     let question = wire.call(json!({ "name": "tool", "_meta": { "progressToken": 1 } })).await;
     wire.answer(&question, action("accept")).await;
-    sleep(Duration::from_secs(55)).await;
+    sleep(Duration::from_secs(40)).await;
     staging.approve(record(&question["params"]), &me()).await.unwrap();
     sleep(Duration::from_secs(1)).await;
 
@@ -335,11 +335,11 @@ async fn an_instance_that_has_never_seen_a_tool_ask_starts_no_double_of_its_dial
 #[both_ways(start_paused = true)]
 async fn a_form_on_a_page_has_no_more_time_than_one_in_the_client() {
     let dialogs = local().0;
-    let server = Server::booking(&dialogs.timeout(Duration::from_secs(20)));
+    let server = Server::booking(&dialogs.timeout(Duration::from_secs(10)));
     let (mut wire, started) = (Wire::declaring(server, NEWEST, json!({})).await, Instant::now());
     shown(&wire.call(tool()).await);
     assert_eq!(
         (text(&wire.call(tool()).await), started.elapsed().as_secs()),
-        (&*Halt::Expired.to_string(), 20)
+        (&*Halt::Expired.to_string(), 10)
     );
 }

@@ -101,12 +101,12 @@ async fn a_retry_is_held_and_then_answered_with_no_run_of_the_handler() {
     let mut wire = Wire::to(server.clone(), NEWEST).await;
     let (first, started) = (wire.call(tool()).await, Instant::now());
     let held = wire.call(consent(&first)).await;
-    assert_eq!((keys(&held), started.elapsed(), server.runs.get()), (vec![], Duration::from_secs(25), 1));
+    assert_eq!((keys(&held), started.elapsed(), server.runs.get()), (vec![], Duration::from_secs(15), 1));
 
     wire.start("tools/call", retry(&held, json!({}))).await;
     sleep(Duration::from_secs(10)).await;
     staging.approve(link(&first), &me()).await.unwrap();
-    assert_eq!((text(&wire.next().await), started.elapsed()), (PAID, Duration::from_secs(35)));
+    assert_eq!((text(&wire.next().await), started.elapsed()), (PAID, Duration::from_secs(25)));
     assert_eq!(wire.call(consent(&first)).await["result"], held["result"]);
     assert_eq!(server.effects.get(), 1);
 }
@@ -126,7 +126,7 @@ async fn an_answer_beside_a_link_is_read_at_once_and_kept_while_the_link_is_held
     let read = wire.call(retry(&corrected, json!({ "table": table("Ada", 2) }))).await;
     assert_eq!(
         (keys(&corrected), keys(&read), started.elapsed()),
-        (vec!["table"], vec![], Duration::from_secs(25))
+        (vec!["table"], vec![], Duration::from_secs(15))
     );
     staging.approve(link(&first), &me()).await.unwrap();
     assert_eq!(text(&wire.call(retry(&read, json!({ "table": table("Eve", 2) }))).await), "Ada");

@@ -110,7 +110,7 @@ async fn a_hold_gives_signs_of_life_or_else_ends_before_a_proxy_ends_it() {
     let mut wire = Wire::to(Server::payment(&dialogs), NEWEST).await;
     let (first, started) = (wire.call(tool()).await, Instant::now());
     let held = wire.call(consent(&first)).await;
-    assert_eq!((&held["result"]["inputRequests"], started.elapsed()), (&json!({}), Duration::from_secs(25)));
+    assert_eq!((&held["result"]["inputRequests"], started.elapsed()), (&json!({}), Duration::from_secs(15)));
 
     let mut call = retry(&held, json!({}));
     call["_meta"] = json!({ "progressToken": 1 });
@@ -119,7 +119,7 @@ async fn a_hold_gives_signs_of_life_or_else_ends_before_a_proxy_ends_it() {
     while tokio::time::timeout(longest, wire.next()).await.unwrap().get("method").is_some() {
         longest = Duration::from_secs(4);
     }
-    assert_eq!(started.elapsed(), Duration::from_secs(45));
+    assert_eq!(started.elapsed(), Duration::from_secs(45 - 15));
 }
 
 #[both_ways(start_paused = true)]
@@ -137,7 +137,7 @@ async fn a_final_retry_that_comes_too_late_is_never_told_to_start_again() {
 
 #[tokio::test(start_paused = true)]
 async fn an_outage_after_the_click_loses_no_approval() {
-    for (health, seconds) in [(Health::Down, 6), (Health::Hung, 6), (Health::Down, 40), (Health::Hung, 40)] {
+    for (health, seconds) in [(Health::Down, 6), (Health::Hung, 6), (Health::Down, 25), (Health::Hung, 25)] {
         let probe = Probe::new();
         let staging = on_tokio_time(probe.builder());
         for dialogs in either_way(Dialogs::local_user().staging(staging.clone())) {
@@ -152,7 +152,7 @@ async fn an_outage_after_the_click_loses_no_approval() {
                 mended.set(Health::Up);
             });
             let mut end = wire.call(consent(&first)).await;
-            if seconds > 25 {
+            if seconds > 15 {
                 assert_eq!(server.effects.get(), 0);
                 let is_an_error = end["error"]["message"]
                     .as_str()

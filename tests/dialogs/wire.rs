@@ -1,5 +1,6 @@
 //! A client that speaks raw JSON lines, and so can also misbehave.
 
+use elicit_runtime::Dialogs;
 use elicit_runtime::protocol::Revision;
 use rmcp::{ServerHandler, ServiceExt};
 use serde_json::{Value, json};
@@ -44,6 +45,7 @@ impl Wire {
         capabilities: Value,
     ) -> Self {
         let (ours, theirs) = tokio::io::duplex(8 << 20);
+        let theirs = Dialogs::anonymous().watch_transport(theirs);
         tokio::spawn(async { server.serve(theirs).await.unwrap().waiting().await });
         let (reader, writer) = tokio::io::split(ours);
         Self::over(Box::new(reader), Box::new(writer), version, capabilities).await

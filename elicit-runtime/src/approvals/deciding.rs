@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
-use super::shared::Approvals;
+use super::shared::{Approvals, Browser};
 use super::terms::{COLLECTED_WITHIN, Person, Terms, outlasting, visited};
 use crate::digest::{Digest, Hasher};
 use crate::seal;
@@ -81,7 +81,8 @@ pub(crate) async fn end_visit(
 ) -> Result<String, Error> {
     let record = visited(approvals, state, person).await?;
     Part::new(approvals, &record, person.clone()).await?.decide(act).await?;
-    Ok(approvals.link_to(&record))
+    let private = approvals.browser().and_then(Browser::private_address);
+    Ok(private.map_or_else(|| approvals.link_to(&record), |pages| format!("{pages}/{record}")))
 }
 
 impl<'a> Part<'a> {

@@ -46,6 +46,12 @@ pub(crate) trait Browser: Send + Sync {
 
     /// The address of the pages as a client may see it, once they are served.
     fn address(&self) -> Option<&str>;
+
+    /// The address of the pages as only the person's browser may see it.
+    fn private_address(&self) -> Option<&str>;
+
+    /// Resolves when each open tab has shown how its request ended, or has had its chance to.
+    fn tabs_told(&self) -> BoxFuture<'_, ()>;
 }
 
 /// The key of a note about a record, to which nobody else's visit to its page leads.

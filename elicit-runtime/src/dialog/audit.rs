@@ -2,11 +2,17 @@
 
 use std::fmt;
 
+use serde::ser::{Error, Serialize, Serializer};
+use serde_json::json;
+use serde_json::value::RawValue;
+
 use super::core::{Channel, Verdict};
-use crate::staging::{Fields, Principal};
+use crate::staging::{Fields, Principal, subject_hash};
 
 /// One decision, as [`Dialogs::on_decision`](super::Dialogs::on_decision) gets it. It holds nothing that was typed into a form.
-#[derive(Clone)]
+///
+/// It is serialized with these field names. A principal is written as its `name` and its [`subject_hash`].
+#[derive(Clone, serde::Serialize)]
 #[non_exhaustive]
 pub struct Decision {
     /// Names this decision. Should one ever come twice, it has the same id.
@@ -18,14 +24,17 @@ pub struct Decision {
     /// The question's key.
     pub key: String,
     /// The caller, unless they are anonymous.
+    #[serde(serialize_with = "write_principal")]
     pub asked_by: Option<Principal>,
     /// The OAuth client that they called through, if the host named it.
     pub oauth_client: Option<String>,
     /// The caller, or the one of the [`Approvers`](super::Approvers) who decided.
+    #[serde(serialize_with = "write_principal")]
     pub decided_by: Option<Principal>,
     /// The question's message, or the action that headed its page.
     pub message: String,
     /// The fields of an approval, as they were shown.
+    #[serde(serialize_with = "write_fields")]
     pub fields: Option<Fields>,
     /// What was decided.
     pub verdict: Verdict,
@@ -37,6 +46,20 @@ pub struct Decision {
     pub at_ms: u64,
     /// If the person allowed the tool for a while, when that ends.
     pub allowed_until_ms: Option<u64>,
+}
+
+#[expect(clippy::ref_option, reason = "serde's signature")]
+fn write_principal<S: Serializer>(principal: &Option<Principal>, serializer: S) -> Result<S::Ok, S::Error> {
+    let written =
+        |principal| json!({ "name": Principal::name(principal), "subject_hash": subject_hash(principal) });
+    principal.as_ref().map(written).serialize(serializer)
+}
+
+/// The fields keep their order and their digits.
+#[expect(clippy::ref_option, reason = "serde's signature")]
+fn write_fields<S: Serializer>(fields: &Option<Fields>, serializer: S) -> Result<S::Ok, S::Error> {
+    let raw = fields.as_ref().map(|fields| serde_json::from_str::<&RawValue>(fields.as_json()));
+    raw.transpose().map_err(Error::custom)?.serialize(serializer)
 }
 
 impl fmt::Debug for Decision {

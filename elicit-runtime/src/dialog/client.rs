@@ -1,6 +1,7 @@
 //! The way back to the client of one call, which an adapter supplies.
 
 use std::any::Any;
+use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use serde_json::Value;
@@ -21,6 +22,11 @@ pub trait Client: Any + Send + Sync {
 
     /// Whether the call has a progress token.
     fn takes_progress(&self) -> bool;
+
+    /// How long the client is known to wait for one call, with all of its rounds, less a margin.
+    fn patience(&self) -> Option<Duration> {
+        None
+    }
 
     /// Sends progress.
     fn progress(&self, done: f64, total: Option<f64>, message: String) -> BoxFuture<'_, ()>;

@@ -8,6 +8,7 @@ use http::request::Parts;
 use serde::Serialize;
 use zeroize::Zeroizing;
 
+use super::activity::Stats;
 use super::audit::Decision;
 use super::budget::Budget;
 use super::halt::Halt;
@@ -124,7 +125,8 @@ impl Dialogs {
         self.set(|settings| settings.deadline = Some(deadline))
     }
 
-    /// Sets how long a call is held open for a decision. By default that is 25 seconds, or 45 with a progress token.
+    /// Sets how long a call is held open for a page, on every client. By default, a call is held for as long as its
+    /// client is known to bear.
     pub fn hold(self, hold: Duration) -> Self {
         self.set(|settings| settings.hold = Some(hold))
     }
@@ -172,6 +174,36 @@ impl Dialogs {
     /// Like [`finish_visit`](Self::finish_visit), where the person has refused. The handler gets [`Halt::Denied`].
     pub async fn deny_visit(&self, state: &str, person: &Principal) -> Result<String, staging::Error> {
         end_visit(&self.0.approvals, state, person, Act::Deny("")).await
+    }
+
+    /// Counts what is open in this process.
+    pub fn stats(&self) -> Stats {
+        self.0.activity.stats()
+    }
+
+    /// Prepares the process to exit. From the moment that this is first polled, new questions are refused and held
+    /// calls end. It resolves when the handlers that are at work have ended, and their outcomes are written.
+    ///
+    /// Keep serving until then, so that the replies and the pages get through. A handler may take until its
+    /// [`deadline`](Self::deadline), so put a timeout around this if you cannot wait for that long.
+    ///
+    /// ```no_run
+    /// # async fn serve(dialogs: elicit_runtime::Dialogs, app: axum::Router, listener: tokio::net::TcpListener) -> std::io::Result<()> {
+    /// # let terminated = async {};
+    /// let stopping = async move {
+    ///     terminated.await;
+    ///     dialogs.shutdown().await;
+    /// };
+    /// axum::serve(listener, app).with_graceful_shutdown(stopping).await
+    /// # }
+    /// ```
+    pub async fn shutdown(&self) {
+        let Settings { activity, approvals, .. } = &*self.0;
+        activity.shutting_down.cancel();
+        activity.until(|stats| stats == Stats::default()).await;
+        if let Some(browser) = approvals.browser() {
+            browser.tabs_told().await;
+        }
     }
 
     /// Prepares a call, for an [`adapter`](super::adapter). It touches no store, and leaves a state that is not its own where it is.

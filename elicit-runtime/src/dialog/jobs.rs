@@ -152,6 +152,7 @@ pub(super) fn update_page(
     deadline_ms: u64,
 ) -> BoxFuture<'static, Event> {
     let ((done, is_done), updated) = (oneshot::channel::<()>(), Event::PageUpdated(record.clone()));
+    let share = run.origin().settings.activity.begin_work();
     spawn(async move {
         let (approvals, caller) = (run.approvals(), caller(&run));
         // By then the record has expired, which does the same.
@@ -159,7 +160,7 @@ pub(super) fn update_page(
             deadline_ms.max(approvals.store().now()).saturating_add(millis(approvals.store().ttl()));
         let make = || update.make(approvals, &record, &caller, deadline_ms);
         let _logged = retry_while_unavailable(make, || approvals.store().now() >= until_ms).await;
-        drop(done);
+        drop((done, share));
     });
     async { timeout(PATIENCE, is_done).await }.map(|_| updated).boxed()
 }

@@ -5,6 +5,7 @@
 //! stays in this process (`suspended`), or is saved in the store and made anew (`restarted`).
 
 // What a host sets up.
+mod activity;
 mod audit;
 mod budget;
 mod dialogs;
@@ -34,12 +35,14 @@ mod clock;
 mod core;
 mod jobs;
 mod owner;
+mod trace;
 
 // The two ways to keep a dialog between its calls.
 #[cfg(feature = "fleet")]
 mod restarted;
 mod suspended;
 
+pub use activity::Stats;
 pub use ask::{Ask, Needs};
 pub use audit::Decision;
 pub use budget::Budget;
@@ -53,9 +56,11 @@ pub use self::core::{Channel, Verdict};
 // What guards and the rmcp adapter use besides.
 #[cfg(feature = "rmcp")]
 pub(crate) use {
+    activity::Share,
     halt::RepeatedKey,
     origin::{Origin, Supervision},
     question::{Memo, fits},
+    render::NOT_FINISHED,
     settings::{Callers, of_caller},
     state::is_state_at,
 };

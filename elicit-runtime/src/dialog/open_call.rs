@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
@@ -23,11 +23,11 @@ use super::output::{OutputType, Served};
 use super::state::State;
 use crate::staging::{lock, millis, spawn};
 
-/// A silent call ends before the 30 seconds of common proxies.
-const SILENT_HOLD: Duration = Duration::from_secs(25);
+/// Most clients that we do not know give up after 60 seconds.
+const USUAL_PATIENCE: Duration = Duration::from_secs(45);
 
-/// A call that gets progress still ends before the 60 seconds of common clients.
-const HOLD: Duration = Duration::from_secs(45);
+/// A request that gets no progress ends before the 20 seconds of the official Java client, and the 30 of common proxies.
+const SILENT_HOLD: Duration = Duration::from_secs(15);
 
 /// Every call gets to look at the store.
 const LEAST_HOLD: Duration = Duration::from_millis(250);
@@ -50,6 +50,7 @@ pub(crate) struct OpenCall {
     pub(super) state: Option<State>,
     pub(super) cancelled: CancellationToken,
     pub(super) output: OutputType,
+    pub(super) arrived: Instant,
     exchange: Mutex<Exchange>,
 }
 
@@ -82,13 +83,17 @@ impl OpenCall {
         let progress = (if origin.supervision.is_some() { BELOW_ZERO } else { 0.0 }, None);
         let activity = state.and(Some("progress-working"));
         let exchange = Mutex::new(Exchange { activity, progress, ..Exchange::default() });
-        Self { origin, client, state, cancelled, output, exchange }
+        Self { origin, client, state, cancelled, output, arrived: Instant::now(), exchange }
     }
 
-    /// How long the call may wait for a page or for the store.
+    /// How long this request may wait for a page or for the store.
     pub(super) fn hold(&self) -> Duration {
-        let usual = if self.client.takes_progress() { HOLD } else { SILENT_HOLD };
+        let usual = if self.client.takes_progress() { self.patience() } else { SILENT_HOLD };
         self.origin.settings.hold.unwrap_or(usual).max(LEAST_HOLD)
+    }
+
+    fn patience(&self) -> Duration {
+        self.client.patience().unwrap_or(USUAL_PATIENCE)
     }
 
     /// The call as the core knows it.
@@ -98,10 +103,10 @@ impl OpenCall {
             id: CALLS.fetch_add(1, Ordering::Relaxed),
             turn: self.state.map(|state| state.turn),
             support: self.origin.support,
-            takes_progress: self.client.takes_progress(),
             knows_caller: self.origin.knows_caller,
             arrived_ms: now_ms,
             hold_ms: millis(self.hold()),
+            patience_ms: millis(self.patience().max(self.hold())),
         }
     }
 

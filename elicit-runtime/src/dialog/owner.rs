@@ -9,15 +9,16 @@ use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use serde_json::Value;
 
+use super::activity::{Share, Stats};
 use super::budget::BudgetPermit;
 use super::clock::Clock;
-use super::core::{Action, Answer, Dialog, Event, Stop};
+use super::core::{Action, Answer, Dialog, Event, SHUTTING_DOWN, Stop};
 use super::halt::{Halt, STORE_FAULT};
 use super::handler::{Ending, RunningHandler};
 use super::open_call::OpenCall;
 use super::output::Output;
 use super::run::{Change, Run};
-use super::{jobs, origin, render};
+use super::{jobs, origin, render, trace};
 use crate::approvals::outcome::ApprovalOutcome;
 use crate::protocol::WireError;
 use crate::staging::millis;
@@ -43,6 +44,9 @@ pub(super) struct Owner {
     output: Option<Box<dyn Output>>,
     /// The dialog's room in the budget, and how many bytes it holds by now.
     permit: Option<(BudgetPermit, usize)>,
+    share: Share,
+    /// This resolves when the server shuts down, and is then taken.
+    shutdown: Option<BoxFuture<'static, ()>>,
 }
 
 impl Owner {
@@ -56,11 +60,23 @@ impl Owner {
             );
         }
         let (clock, seed) = (Clock::new(store), *run.seed().map_err(|_| STORE_FAULT)?);
-        let call = run.first.arriving(clock.now_ms());
-        let deadline_ms = call.arrived_ms.saturating_add(millis(origin.settings.deadline()));
+        let call = run.first.arriving(clock.now_ms().saturating_sub(millis(run.first.arrived.elapsed())));
+        let deadline_ms = clock.now_ms().saturating_add(millis(origin.settings.deadline()));
         let dialog = Dialog::new(seed, origin.settings.rules(), deadline_ms, call);
         let (calls, permit) = (vec![(call.id, Arc::clone(&run.first))], Some((permit, origin.weight)));
-        Ok(Self { dialog, run, handler: Some(handler), calls, jobs: Vec::new(), clock, output: None, permit })
+        let mut owner = Self { handler: Some(handler), calls, permit, ..Self::new(dialog, run, clock) };
+        if owner.run.origin().settings.activity.shutting_down.is_cancelled() {
+            owner.shut_down();
+        }
+        Ok(owner)
+    }
+
+    fn new(dialog: Dialog, run: Arc<Run>, clock: Clock) -> Self {
+        let activity = &run.origin().settings.activity;
+        let (share, shutdown) =
+            (activity.begin_work(), Some(activity.shutting_down.clone().cancelled_owned().boxed()));
+        let (handler, calls, jobs, output, permit) = Default::default();
+        Self { dialog, run, handler, calls, jobs, clock, output, permit, share, shutdown }
     }
 
     /// Owns a dialog that has come from the store. It has no call and no handler yet.
@@ -68,8 +84,7 @@ impl Owner {
     pub(super) fn resume(dialog: Dialog, run: Run) -> Self {
         let (dialog, clock) =
             (dialog.resume(run.origin().settings.rules()), Clock::new(run.approvals().store()));
-        let (run, calls) = (Arc::new(run), Vec::new());
-        Self { dialog, run, handler: None, calls, jobs: Vec::new(), clock, output: None, permit: None }
+        Self::new(dialog, Arc::new(run), clock)
     }
 
     pub(super) fn dialog(&self) -> &Dialog {
@@ -86,6 +101,7 @@ impl Owner {
     }
 
     pub(super) fn tell(&mut self, event: Event) {
+        trace::event(&self.run, &self.dialog, &event);
         self.dialog.handle(event, self.clock.now_ms());
     }
 
@@ -110,7 +126,7 @@ impl Owner {
         self.notice_departure();
         let now_ms = self.clock.catch_up(self.run.approvals().store());
         let arriving = call.arriving(now_ms.saturating_sub(millis(waited)));
-        self.dialog.handle(Event::CallArrived(arriving, responses), now_ms);
+        self.tell(Event::CallArrived(arriving, responses));
         if self.dialog.open_call() == Some(arriving.id) && !Arc::ptr_eq(&call, &self.run.first) {
             self.run.set_latest_call(Arc::clone(&call));
         }
@@ -130,6 +146,7 @@ impl Owner {
     /// Carries out all but `PollHandler` and `Claim`, which depend on how the dialog is kept.
     pub(super) fn carry_out(&mut self, action: Action) {
         let run = &self.run;
+        trace::action(run, &self.dialog, &action);
         match action {
             Action::PollHandler | Action::Claim => {}
             Action::Reply { call, reply } => {
@@ -148,6 +165,8 @@ impl Owner {
                     *bytes += origin::weight(content);
                 }
                 run.waiters.release(&key, Ok(answer));
+                // The handler may block its thread from here on.
+                self.count(false);
             }
             Action::CancelHandler => run.cancelled.cancel(),
             Action::DropHandler => self.halt(OVERRAN.into()),
@@ -179,6 +198,22 @@ impl Owner {
         }
     }
 
+    /// A restarted dialog goes on in another process. A suspended one ends with this one.
+    fn shut_down(&mut self) {
+        let restarts = self.run.origin().settings.restarts;
+        self.tell(if restarts { Event::HandOver } else { Event::Stop(Stop::failed(SHUTTING_DOWN)) });
+    }
+
+    fn count(&mut self, is_waiting: bool) {
+        let is_open = !self.dialog.has_ended();
+        self.share.set(Stats {
+            open_dialogs: is_open.into(),
+            running_handlers: (is_open && !is_waiting).into(),
+            held_calls: (is_waiting && self.dialog.open_call().is_some()).into(),
+            other_work: (!is_open).into(),
+        });
+    }
+
     /// Waits until something has happened, and tells the core of it. Gives whether the handler has been woken.
     pub(super) fn poll_news(&mut self, context: &mut Context<'_>) -> Poll<bool> {
         if let Some(call) = self.open_call() {
@@ -191,6 +226,11 @@ impl Owner {
         if self.notice_departure() {
             return Poll::Ready(false);
         }
+        if self.shutdown.take_if(|shutdown| shutdown.poll_unpin(context).is_ready()).is_some() {
+            self.shut_down();
+            return Poll::Ready(false);
+        }
+        self.count(self.dialog.is_waiting());
         let ended =
             self.jobs.iter_mut().enumerate().find_map(|(at, (_, job))| match job.poll_unpin(context) {
                 Poll::Ready(event) => Some((at, event)),

@@ -11,6 +11,9 @@ use crate::approvals::Approvals;
 use crate::digest::Hasher;
 use crate::protocol::{Request, WireError};
 
+/// How every reply starts that tells the model to call again.
+pub(crate) const NOT_FINISHED: &str = "This call is not finished";
+
 pub(super) const SUPERSEDED: &str = "An identical call has arrived, so this request has gone on in a later call. That later call will get the outcome, and this one has ended.";
 
 pub(super) const LOST: WireError =
@@ -74,34 +77,52 @@ pub(super) fn request(
     }
 }
 
+/// It reads as a status, since some clients tell their model to ignore any directive in a result.
 fn call_again(links: Vec<(String, PageLink)>, approvals: &Approvals) -> CallAgain {
-    let what = if links.is_empty() {
-        "it has more to ask the person. Call the tool again now"
+    let (what, when) = if links.is_empty() {
+        ("it has more to ask the person.", "now")
     } else if links.iter().all(|(_, link)| link.is_for_others) {
-        "it waits for somebody else's approval, who has been asked and may take days. Tell the person so, and that they can follow the request or take it back at the link below. Do not open it yourself. When they ask you to, call the tool again"
+        (
+            "it waits for somebody else's approval, who has been asked and may take days. The person can follow the request or take it back at the link below, which is only for them to open.",
+            "when the person asks how it stands",
+        )
     } else if approvals.browser().is_some() {
-        "it waits for the person's answer on a page that their browser was told to open. Tell them so, and that the link below brings the page back if they cannot find it. Do not open it yourself. Then call the tool again"
+        (
+            "it waits for the person's answer on a page that their browser was told to open. If they cannot find the page, the link below brings it back. The link is only for them to open.",
+            "now",
+        )
     } else {
-        "it waits for the person's answer on a page. Show them the link below, and do not open it yourself. Then call the tool again"
+        (
+            "it waits for the person's answer on a page. They need to be shown the link below, which is only for them to open.",
+            "once they have the link",
+        )
     };
     let mut text = format!(
-        "This call is not finished: {what} with exactly the same arguments. That goes on where this call left off, and repeats nothing."
+        "{NOT_FINISHED}: {what} The next step is to call the tool again with exactly the same arguments, {when}. That goes on where this call left off, and repeats nothing."
     );
     let links = links.into_iter().map(|(key, link)| {
-        let url = approvals.link_to(&link.record);
-        _ = write!(text, "\n\n{:?}\n{url}", visible(&link.action));
+        let (url, time_left) = (approvals.link_to(&link.record), link.open_for_ms.map(span));
+        let time_left = time_left.map(|span| format!(", open for another {span}")).unwrap_or_default();
+        _ = write!(text, "\n\n{:?}{time_left}\n{url}", visible(&link.action));
         (key, url)
     });
     CallAgain { links: links.collect(), text }
 }
 
+fn span(milliseconds: u64) -> String {
+    match milliseconds.saturating_add(500) / 1000 {
+        ..2 => "moment".to_owned(),
+        seconds @ 2..120 => format!("{seconds} seconds"),
+        seconds @ 120..7200 => format!("{} minutes", seconds / 60),
+        seconds => format!("{} hours", seconds / 3600),
+    }
+}
+
 fn about_an_earlier_request(Earlier { ended_ms }: Earlier, now_ms: u64) -> String {
-    let when = match ended_ms.map(|ended_ms| now_ms.saturating_sub(ended_ms) / 1000) {
+    let when = match ended_ms.map(|ended_ms| now_ms.saturating_sub(ended_ms)) {
         None => "before this call was made".to_owned(),
-        Some(0..2) => "a moment ago".to_owned(),
-        Some(seconds @ 2..120) => format!("{seconds} seconds ago"),
-        Some(seconds @ 120..7200) => format!("{} minutes ago", seconds / 60),
-        Some(seconds) => format!("{} hours ago", seconds / 3600),
+        Some(..1500) => "a moment ago".to_owned(),
+        Some(milliseconds) => format!("{} ago", span(milliseconds)),
     };
     format!(
         "This is the outcome of an earlier, identical request, which ended {when}. This call ran nothing. Calling again starts anew."

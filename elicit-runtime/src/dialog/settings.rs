@@ -6,6 +6,7 @@ use std::time::Duration;
 use http::Extensions;
 use http::request::Parts;
 
+use super::activity::Activity;
 use super::audit::Decision;
 use super::budget::Budget;
 use super::core::Rules;
@@ -49,6 +50,7 @@ pub(crate) enum Callers {
 pub(crate) struct Settings {
     pub callers: Callers,
     pub approvals: Approvals,
+    pub activity: Arc<Activity>,
     pub server_name: Option<String>,
     pub language: Option<Arc<Language>>,
     /// Handlers start anew in each call of their dialog.
@@ -71,6 +73,7 @@ impl Settings {
         Self {
             callers,
             approvals: Approvals::default(),
+            activity: Arc::default(),
             server_name: None,
             language: None,
             restarts: false,
@@ -97,6 +100,7 @@ impl Settings {
             reply_bytes: self.budget.reply_bytes,
             has_browser: self.approvals.browser().is_some(),
             is_audited: self.approvals.is_audited,
+            is_shutting_down: false,
         }
     }
 }

@@ -8,5 +8,5 @@ mod rule;
 
 pub(crate) use gate::{Admitted, Gate};
 pub(crate) use pass::Passes;
-pub(crate) use rule::Rules;
 pub use rule::{KEY, Ruling, ToolCall, destructive};
+pub(crate) use rule::{Rules, UNUSED};

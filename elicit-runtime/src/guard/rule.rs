@@ -4,8 +4,10 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::future::{Ready, ready};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use serde_json::{Map, Value};
 
 use crate::dialog::hook::Hook;
@@ -17,6 +19,8 @@ pub const KEY: &str = "elicit-guard";
 
 pub(super) const TIGHTENED: &str =
     "The server's rules for this call have become stricter since it began, so it was stopped.";
+
+pub(crate) const UNUSED: &str = "A guard was set, but no server was wrapped with it, so it guards nothing. After `Dialogs::guard`, serve `dialogs.wrap(server)` or `dialogs.http(server)`";
 
 /// A call of a tool, as a rule sees it.
 #[derive(Clone)]
@@ -84,32 +88,55 @@ impl Dialogs {
     ///
     /// let dialogs = elicit_runtime::Dialogs::local_user().guard(destructive(Ruling::Confirm));
     /// ```
+    #[must_use = "a guard covers only the servers that these dialogs wrap, so serve `dialogs.wrap(server)`"]
     pub fn guard<F>(self, rule: impl Fn(ToolCall) -> F + Send + Sync + 'static) -> Self
     where
         F: Future<Output = Result<Ruling, Halt>> + Send + 'static,
     {
         self.set(|settings| {
-            settings
-                .layers
-                .get_or_insert_default::<Rules>()
-                .0
-                .push(Arc::new(move |call| Box::pin(rule(call))))
+            let judge = Box::new(move |call| rule(call).boxed());
+            let rule = Rule { judge, is_used: AtomicBool::new(false) };
+            settings.layers.get_or_insert_default::<Rules>().0.push(Arc::new(rule));
         })
     }
 }
 
 #[derive(Clone, Default)]
-pub(crate) struct Rules(Vec<Arc<Hook<ToolCall, Ruling>>>);
+pub(crate) struct Rules(Vec<Arc<Rule>>);
+
+struct Rule {
+    judge: Box<Hook<ToolCall, Ruling>>,
+    /// A server has been wrapped with it.
+    is_used: AtomicBool,
+}
+
+/// On stdio, nothing of ours runs in a server that was never wrapped. It seldom has a log either, so this goes to stderr.
+impl Drop for Rule {
+    fn drop(&mut self) {
+        if !*self.is_used.get_mut() {
+            eprintln!("{UNUSED}");
+        }
+    }
+}
 
 impl Rules {
     pub(crate) fn of(dialogs: &Dialogs) -> Option<&Self> {
         dialogs.0.layers.get()
     }
 
+    pub(crate) fn note_use(&self) {
+        self.0.iter().for_each(|rule| rule.is_used.store(true, Ordering::Relaxed));
+    }
+
+    pub(crate) fn are_used(&self) -> bool {
+        self.0.iter().all(|rule| rule.is_used.load(Ordering::Relaxed))
+    }
+
     pub(super) async fn strictest(&self, call: &ToolCall) -> Result<Ruling, Halt> {
         let mut strictest = Ruling::Pass;
         for rule in &self.0 {
-            strictest = std::cmp::max_by_key(rule(call.clone()).await?, strictest, Ruling::strictness);
+            strictest =
+                std::cmp::max_by_key((rule.judge)(call.clone()).await?, strictest, Ruling::strictness);
         }
         Ok(strictest)
     }

@@ -1,6 +1,7 @@
 //! The way back to the client of one rmcp call.
 
 use std::any::Any;
+use std::time::Duration;
 
 use futures_util::FutureExt;
 use rmcp::model::{CustomNotification, ProgressNotificationParam, ProgressToken, ServerNotification};
@@ -8,6 +9,8 @@ use rmcp::service::{PeerRequestOptions, RequestContext, RequestHandle};
 use rmcp::{Peer, RoleServer, ServiceError};
 use serde_json::Value;
 
+use super::connection::Connection;
+use super::patience::patience_of;
 use super::request::to_request;
 use crate::dialog::adapter::{BoxFuture, Client, NoResult, Offer};
 use crate::protocol::{Capabilities, Request, Revision};
@@ -43,12 +46,17 @@ pub(super) fn capabilities(context: &RequestContext<RoleServer>) -> Capabilities
 pub(super) struct RmcpClient {
     peer: Peer<RoleServer>,
     progress_token: Option<ProgressToken>,
+    connection: Option<Connection>,
+    /// That of the client which the call itself names.
+    patience: Option<Duration>,
 }
 
 impl RmcpClient {
     pub(super) fn new(context: &RequestContext<RoleServer>) -> Self {
         let progress_token = meta(context, "progressToken").and_then(|_| context.meta.get_progress_token());
-        Self { peer: context.peer.clone(), progress_token }
+        let name = meta(context, "io.modelcontextprotocol/clientInfo").and_then(|info| info["name"].as_str());
+        let connection = Connection::of(&context.extensions).cloned();
+        Self { peer: context.peer.clone(), progress_token, connection, patience: name.and_then(patience_of) }
     }
 
     /// Gives a context the peer and the progress token of the call that is open now, for a tool that has yet to start.
@@ -116,6 +124,10 @@ impl Client for RmcpClient {
         self.progress_token.is_some()
     }
 
+    fn patience(&self) -> Option<Duration> {
+        self.patience.or_else(|| patience_of(&self.peer.peer_info()?.client_info.name))
+    }
+
     fn progress(&self, done: f64, total: Option<f64>, message: String) -> BoxFuture<'_, ()> {
         Box::pin(async move {
             if let Some(token) = self.progress_token.clone() {
@@ -128,6 +140,14 @@ impl Client for RmcpClient {
 
     fn is_gone(&self) -> bool {
         self.peer.is_transport_closed()
+            || self.connection.as_ref().is_some_and(|it| it.closed().is_cancelled())
+    }
+
+    fn gone(&self) -> BoxFuture<'_, ()> {
+        match &self.connection {
+            Some(connection) => Box::pin(connection.closed().cancelled()),
+            None => Box::pin(std::future::pending()),
+        }
     }
 }
 

@@ -5,8 +5,6 @@ macro_rules! forward {
     ($server:ident) => {
         forward! { @requests $server
             ping() -> ();
-            initialize(request: rmcp::model::InitializeRequestParams) -> rmcp::model::InitializeResult;
-            discover() -> rmcp::model::DiscoverResult;
             complete(request: rmcp::model::CompleteRequestParams) -> rmcp::model::CompleteResult;
             set_level(request: rmcp::model::SetLevelRequestParams) -> ();
             list_prompts(request: Option<rmcp::model::PaginatedRequestParams>) -> rmcp::model::ListPromptsResult;
@@ -31,10 +29,8 @@ macro_rules! forward {
             on_custom_notification(notification: rmcp::model::CustomNotification);
         }
         forward! { @plain $server
-            get_info() -> rmcp::model::ServerConfig;
             get_tool(name: &str) -> Option<rmcp::model::Tool>;
             supported_protocol_versions() -> std::borrow::Cow<'static, [rmcp::model::ProtocolVersion]>;
-            negotiate_initialize(request: &rmcp::model::InitializeRequestParams) -> Result<rmcp::model::InitializeResult, rmcp::ErrorData>;
             accepted_subscription_filter(requested: &rmcp::model::SubscriptionFilter) -> Option<rmcp::model::SubscriptionFilter>;
         }
 

@@ -5,19 +5,21 @@ use std::sync::{Arc, OnceLock};
 use futures_util::FutureExt;
 use rmcp::handler::server::common::{AsRequestContext, FromContextPart};
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse,
-    InputResponses, JsonObject, ReadResourceRequestParams, ReadResourceResponse,
+    CacheScope, CallToolRequestParams, CallToolResponse, DiscoverResult, GetPromptRequestParams,
+    GetPromptResponse, InitializeRequestParams, InitializeResult, InputResponses, JsonObject,
+    ReadResourceRequestParams, ReadResourceResponse, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::client::{RmcpClient, capabilities, offered, revision};
+use super::connection::Connection;
 use super::errors::as_tool_result;
 use super::forward::forward;
 use super::response::reply;
-use super::sessions::warn_of_an_unbound_session;
+use super::sessions::refusal_of_an_unbound_session;
 use crate::dialog::adapter::{Call, Offer, Outcome, Serving};
-use crate::dialog::{Ask, Dialogs};
+use crate::dialog::{Ask, Dialogs, NOT_FINISHED};
 use crate::guard::Rules;
 use crate::protocol::WireError;
 
@@ -25,7 +27,7 @@ type Context = RequestContext<RoleServer>;
 
 /// A server whose tools, prompts and resources may ask. Made by [`Dialogs::wrap`], and cheap to clone.
 pub struct Wrapped<S> {
-    dialogs: Dialogs,
+    pub(super) dialogs: Dialogs,
     /// A suspended handler borrows from this, and outlives its call.
     server: Arc<S>,
     /// The server's type and name, which tell it from others at the same address.
@@ -36,7 +38,7 @@ impl Dialogs {
     /// Lets the handlers of `server` take [`Ask`]. Calls that ask nothing pass through as they are.
     ///
     /// ```no_run
-    /// # use rmcp::{ServerHandler, ServiceExt, transport::stdio};
+    /// # use rmcp::{ServerHandler, transport::stdio};
     /// # struct Server;
     /// # impl ServerHandler for Server {}
     /// # async fn serve() -> Result<(), Box<dyn std::error::Error>> {
@@ -44,6 +46,7 @@ impl Dialogs {
     /// # Ok(()) }
     /// ```
     pub fn wrap<S: ServerHandler>(&self, server: S) -> Wrapped<S> {
+        Rules::of(self).into_iter().for_each(Rules::note_use);
         Wrapped { dialogs: self.clone(), server: Arc::new(server), kind: Arc::default() }
     }
 }
@@ -83,10 +86,7 @@ impl<S: ServerHandler> Wrapped<S> {
         let dialogs = rehearsed.as_ref().unwrap_or(dialogs);
 
         let http = context.extensions.get();
-        if let Some(request) = http {
-            warn_of_an_unbound_session(dialogs, request);
-        }
-        dialogs.serve(Call {
+        let mut serving = dialogs.serve(Call {
             server: self.kind.get_or_init(|| {
                 format!("{} {}", std::any::type_name::<S>(), self.server.get_info().server_info.name)
             }),
@@ -101,7 +101,37 @@ impl<S: ServerHandler> Wrapped<S> {
             capabilities: capabilities(context),
             cancelled: context.ct.clone(),
             client: Box::new(RmcpClient::new(context)),
-        })
+        });
+        if let Some(refusal) = http.and_then(|request| refusal_of_an_unbound_session(dialogs, request)) {
+            serving.origin.refusal = Some(refusal);
+        }
+        serving
+    }
+
+    /// Adds our sentences to the author's, if a call can end unfinished. Some clients have their model ignore any
+    /// directive in a result, but not one in here.
+    fn instruct(&self, instructions: &mut Option<String>) {
+        let is_told = instructions.as_ref().is_some_and(|text| text.contains(NOT_FINISHED));
+        if self.dialogs.0.approvals.pages.is_some() && !is_told {
+            let ours = format!(
+                "A call that needs the person's answer may end with \"{NOT_FINISHED}\", which is no failure. Then tell the person what waits, show them its link without opening it yourself, and call the tool again with exactly the same arguments at the time that the result names, which repeats nothing."
+            );
+            *instructions =
+                Some(instructions.take().into_iter().chain([ours]).collect::<Vec<_>>().join("\n\n"));
+        }
+    }
+
+    /// rmcp's `Router` runs its own tools and never shows them to us, and nothing tells us that it is there. It cannot
+    /// be around a server on HTTP, or one that [`serve`](Self::serve) runs, so a guard admits only those.
+    fn check_guard(&self, context: &Context) -> Result<(), WireError> {
+        let is_outermost = context.extensions.get::<Connection>().is_some()
+            || context.extensions.get::<http::request::Parts>().is_some();
+        if is_outermost || Rules::of(&self.dialogs).is_none() {
+            return Ok(());
+        }
+        let message = "A guarded server has to be served by itself, or a tool could run past its guard. Put the tools into your server, and write `dialogs.wrap(server).serve(transport)` with nothing around it";
+        tracing::error!("{message}");
+        Err(WireError::internal(message))
     }
 }
 
@@ -155,6 +185,36 @@ impl<S: ServerHandler> ServerHandler for Wrapped<S> {
             }
             reply(outcome)
         })
+    }
+
+    async fn initialize(
+        &self,
+        request: InitializeRequestParams,
+        context: Context,
+    ) -> Result<InitializeResult, ErrorData> {
+        self.check_guard(&context)?;
+        let mut result = self.server.initialize(request, context).await?;
+        self.instruct(&mut result.instructions);
+        Ok(result)
+    }
+
+    async fn discover(&self, context: Context) -> Result<DiscoverResult, ErrorData> {
+        self.check_guard(&context)?;
+        let mut result = self.server.discover(context).await?;
+        self.instruct(&mut result.instructions);
+        Ok(result)
+    }
+
+    fn negotiate_initialize(&self, request: &InitializeRequestParams) -> Result<InitializeResult, ErrorData> {
+        let mut result = self.server.negotiate_initialize(request)?;
+        self.instruct(&mut result.instructions);
+        Ok(result)
+    }
+
+    fn get_info(&self) -> ServerConfig {
+        let mut info = self.server.get_info();
+        self.instruct(&mut info.instructions);
+        info
     }
 
     forward!(server);

@@ -40,11 +40,11 @@ async fn main() -> anyhow::Result<()> {
         .stylesheet("/theme.css");
 
     let app = Router::new()
-        .nest_service("/mcp", mcp(Dialogs::anonymous().wrap(conformance::Conformance)))
+        .nest_service("/mcp", Dialogs::anonymous().http(conformance::Conformance))
         .nest_service("/stateless", mcp(stateless::Stateless))
-        .nest_service("/booking", mcp(Dialogs::anonymous().wrap(elicit_examples::Server)))
-        .nest_service("/showcase", known.bind_sessions(mcp(known.wrap(showcase::Showcase))))
-        .nest_service("/many", known.bind_sessions(mcp(known.wrap(many::Many::default()))))
+        .nest_service("/booking", Dialogs::anonymous().http(elicit_examples::Server))
+        .nest_service("/showcase", known.http(showcase::Showcase))
+        .nest_service("/many", known.http(many::Many::default()))
         .nest("/a/b", pages.router()?)
         .route("/logo.svg", get(([(CONTENT_TYPE, "image/svg+xml")], include_str!("../assets/logo.svg"))))
         .route("/theme.css", get(([(CONTENT_TYPE, "text/css")], include_str!("../assets/theme.css"))));

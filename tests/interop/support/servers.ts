@@ -11,6 +11,8 @@ export interface Server {
   origin: string;
   /** Stops the server, and gives all that it printed and logged. */
   stop(): Promise<string>;
+  /** Its exit code once it has stopped, or null if a signal has killed it. */
+  exitCode(): number | null;
 }
 
 /** A test, or `{ after }` for all the tests of a file. */
@@ -51,7 +53,7 @@ async function start(t: Scope, name: string, args: string[]): Promise<Server> {
     return output;
   };
   t.after(stop);
-  return { origin: await listening.promise, stop };
+  return { origin: await listening.promise, stop, exitCode: () => child.exitCode };
 }
 
 export function fixtures(t: Scope): Promise<Server> {

@@ -6,6 +6,8 @@ use crate::protocol::{Capabilities, Revision};
 /// How often a question is asked before its answer counts as invalid.
 pub(crate) const ATTEMPTS: u8 = 3;
 
+const LEAST_HOLD_MS: u64 = 2000;
+
 /// What a client can show.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ClientSupport {
@@ -33,12 +35,13 @@ pub(crate) struct Call {
     /// The secret in its `requestState`, if it has one.
     pub turn: Option<Secret>,
     pub support: ClientSupport,
-    pub takes_progress: bool,
     /// Whether a later call could be known to come from the same caller.
     pub knows_caller: bool,
     pub arrived_ms: u64,
     /// How long it may be held open for a page.
     pub hold_ms: u64,
+    /// How long its client waits in all, from the last call that had no state.
+    pub patience_ms: u64,
 }
 
 /// How a call came to its dialog.
@@ -56,8 +59,29 @@ pub(super) enum ArrivedAs {
 pub(super) struct Attending {
     pub call: Call,
     pub arrived_as: ArrivedAs,
-    /// The hold of a first call begins with its first page, and that of any other when it arrives.
+    /// This is set when a later call arrives, and when a first call comes to its first page.
     pub hold_ends_ms: Option<u64>,
+    /// By then the model has to hear something, since its client may give up.
+    pub patience_ends_ms: u64,
+}
+
+impl Attending {
+    /// `began_ms` is when the last call with no state arrived.
+    pub(super) fn new(call: Call, arrived_as: ArrivedAs, began_ms: u64) -> Self {
+        Self {
+            call,
+            arrived_as,
+            hold_ends_ms: None,
+            patience_ends_ms: began_ms.saturating_add(call.patience_ms),
+        }
+    }
+
+    /// However late a call is, it gets a moment to put a page before the person, or to take an approval up.
+    pub(super) fn begin_hold(&mut self, now_ms: u64) {
+        let Call { arrived_ms, hold_ms, .. } = self.call;
+        let usual_ms = arrived_ms.saturating_add(hold_ms).min(self.patience_ends_ms);
+        self.hold_ends_ms.get_or_insert(usual_ms.max(now_ms + hold_ms.min(LEAST_HOLD_MS)));
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,4 +95,6 @@ pub(crate) struct Rules {
     /// The server opens the person's browser itself.
     pub has_browser: bool,
     pub is_audited: bool,
+    /// This process is about to exit, so no call is held.
+    pub is_shutting_down: bool,
 }

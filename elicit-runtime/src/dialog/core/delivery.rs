@@ -6,7 +6,7 @@
 //! | a page | the local browser | a request or a round, if the client opens links | a link in the result |
 //!
 //! A call ends when it has something for the client that only a reply can carry, or when its hold is over. It ends in
-//! a round if the client retries by itself, and otherwise by telling the model to call again.
+//! a round if the client retries by itself and has patience left, and otherwise by telling the model to call again.
 //!
 //! Only an open call delivers a question or takes an approval up.
 
@@ -83,7 +83,7 @@ fn in_the_client(support: ClientSupport) -> Way {
 fn pause(
     questions: &[Question],
     ways: &[(usize, Way)],
-    &Attending { call, arrived_as, hold_ends_ms }: &Attending,
+    &Attending { call, arrived_as, hold_ends_ms, patience_ends_ms }: &Attending,
     rules: &Rules,
     now_ms: u64,
 ) -> Option<Pause> {
@@ -92,10 +92,8 @@ fn pause(
     let is_preparing = any(&[Way::Stage, Way::Unshowable, Way::AskHandler]);
     let has_news = any(&[Way::InRound, Way::InResult]) && !any(&[Way::Look, Way::Redeem]);
     let is_hold_over = hold_ends_ms.is_some_and(|ends_ms| ends_ms <= now_ms);
-    // Before 2026-07-28, a client that takes progress waits for as long as progress comes.
-    let waits_on = !call.support.has_rounds() && arrived_as == ArrivedAs::First && call.takes_progress;
-    let must_end = has_news || is_hold_over && (!waits_on || any(&[Way::Wait]));
-    if ways.is_empty() || shows_a_form || is_preparing || !must_end {
+    let must_end = rules.is_shutting_down || !shows_a_form && (has_news || is_hold_over);
+    if ways.is_empty() || is_preparing || !must_end {
         return None;
     }
 
@@ -103,7 +101,8 @@ fn pause(
     let round = if let ArrivedAs::Retry(round) = arrived_as { round } else { 1 };
     // A client that declares nothing may not know rounds either.
     let retries_by_itself = arrived_as != ArrivedAs::Identical && (capabilities.form || capabilities.url);
-    let wants_a_round = any(&[Way::InRound]) || retries_by_itself && !any(&[Way::InResult]);
+    let waits_longer = retries_by_itself && now_ms < patience_ends_ms;
+    let wants_a_round = any(&[Way::InRound]) || waits_longer && !any(&[Way::InResult]);
     if call.support.has_rounds() && round < rules.rounds && wants_a_round {
         Some(Pause::Round)
     } else if call.knows_caller {

@@ -77,6 +77,8 @@ pub(crate) enum Event {
     TimePassed,
     /// Every question is to be stopped, also those still to come.
     Stop(Stop),
+    /// This process is about to exit, and another will go on with the dialog.
+    HandOver,
     /// The store has no room for the output and the replies that are kept.
     NoRoom,
 }

@@ -20,7 +20,7 @@ pub(crate) use call::{ATTEMPTS, Call, ClientSupport, Rules};
 pub(crate) use decisions::Decided;
 pub use decisions::{Channel, Verdict};
 pub(crate) use events::{Action, Event, Job};
-pub(crate) use machine::{Dialog, Seed, TWIN};
+pub(crate) use machine::{Dialog, SHUTTING_DOWN, Seed, TWIN};
 pub(crate) use question::{Prompt, Referral};
 pub(crate) use reply::{Earlier, Outgoing, PageLink, Refusal, Reply, Secret};
 #[cfg(feature = "rmcp")]

@@ -51,6 +51,9 @@ pub(crate) struct PageLink {
     pub action: String,
     /// Somebody other than the caller decides.
     pub is_for_others: bool,
+    /// How much time the page had left, in a reply that tells the model so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub open_for_ms: Option<u64>,
 }
 
 /// A question on its way to the client.

@@ -14,9 +14,9 @@ use crate::dialog::budget::{BudgetPermit, BudgetUse};
 use crate::dialog::core::{Dialog, Event, Stop, TWIN};
 use crate::dialog::handler::Handler;
 use crate::dialog::open_call::OpenCall;
-use crate::dialog::output::{Outcome, Output, Served};
+use crate::dialog::output::{CallAgain, Outcome, Output, Served};
 use crate::dialog::owner::{Owner, Responses};
-use crate::dialog::render::{LOST, SUPERSEDED};
+use crate::dialog::render::{LOST, NOT_FINISHED, SUPERSEDED};
 use crate::dialog::run::{Run, RunKind};
 use crate::dialog::state::refuse;
 use crate::staging::{self, Principal, millis};
@@ -25,6 +25,7 @@ use crate::staging::{self, Principal, millis};
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 
 const RUN_WAS_LOST: &str = "An earlier, identical request began to run and never reported an outcome, so its server may have stopped. It may have run: check its outcome. This call ran nothing. Calling again starts anew.";
+const CALL_ELSEWHERE: &str = "the server is restarting, so this call asked nothing and acted on no answer. An earlier request stays as it was. The next step is to call the tool again with exactly the same arguments, in a moment.";
 const NOT_NEEDED: &str = "An identical call has since ended without asking, so this request was withdrawn.";
 
 pub(in crate::dialog) async fn serve(
@@ -33,26 +34,22 @@ pub(in crate::dialog) async fn serve(
     mut handler: Handler,
     budget: Arc<Mutex<BudgetUse>>,
 ) -> Served {
-    let mut finished = None;
-    if call.state.is_none() && call.origin.may_take_over() && handler.can_start_twice {
+    let (activity, mut finished) = (&call.origin.settings.activity, None);
+    let needs_no_later_start = activity.shutting_down.is_cancelled();
+    if call.state.is_none()
+        && (needs_no_later_start || call.origin.may_take_over() && handler.can_start_twice)
+    {
         match trial(&call, &mut handler).await {
             Some((output, false)) => return Ok(Outcome::Done { output, asked: false }),
             Some((output, true)) => finished = Some(output),
             None => {}
         }
     }
-    let (hold_ends, arrived) = (Instant::now() + call.hold(), Instant::now());
-    let mut search = Search {
-        call: Arc::clone(&call),
-        responses,
-        handler,
-        budget,
-        arrived,
-        hold_ends,
-        took_over_at: None,
-    };
+    let (hold_ends, share) = (call.arrived + call.hold(), activity.begin_work());
+    let mut search =
+        Search { call: Arc::clone(&call), responses, handler, budget, hold_ends, took_over_at: None };
     let work = async move {
-        let call = Arc::clone(&search.call);
+        let (call, _share) = (Arc::clone(&search.call), share);
         let Some(output) = finished else { return call.reply(search.serve().await) };
         // The handler has run, so its output is the reply whatever the store does.
         let mut reply = Some(Ok(Outcome::Done { output, asked: false }));
@@ -84,7 +81,12 @@ async fn find(call: &OpenCall, hold_ends: Instant) -> Result<Option<(Place, Save
             None => Ok(None),
         }
     };
-    retry_while_unavailable(read, || Instant::now() >= hold_ends || call.departure().is_some()).await
+    retry_while_unavailable(read, || {
+        Instant::now() >= hold_ends
+            || call.departure().is_some()
+            || origin.settings.activity.shutting_down.is_cancelled()
+    })
+    .await
 }
 
 struct Search {
@@ -92,7 +94,6 @@ struct Search {
     responses: Responses,
     handler: Handler,
     budget: Arc<Mutex<BudgetUse>>,
-    arrived: Instant,
     hold_ends: Instant,
     /// The version at which this call said that it takes over a handler that was running.
     took_over_at: Option<u64>,
@@ -104,6 +105,11 @@ impl Search {
         let call = Arc::clone(&self.call);
         let superseded = || Some(Ok(call.output.stop_call(SUPERSEDED)));
         loop {
+            // The store is not touched, so the process may exit at any moment.
+            if call.origin.settings.activity.shutting_down.is_cancelled() {
+                let text = format!("{NOT_FINISHED}: {CALL_ELSEWHERE}");
+                return Some(Ok(Outcome::CallAgain(CallAgain { text, links: Vec::new() })));
+            }
             let Ok(found) = find(&call, self.hold_ends).await else { return Some(Err(SEND_AGAIN)) };
             if self
                 .took_over_at
@@ -175,7 +181,7 @@ impl Search {
     ) -> (Result<(), Interrupted>, bool) {
         let run = Run::resumed(&self.call, *dialog.seed(), header.language.clone());
         let (mut owner, loaded) = (Owner::resume(dialog, run), place.version);
-        owner.admit(Arc::clone(&self.call), self.responses.clone(), self.arrived.elapsed());
+        owner.admit(Arc::clone(&self.call), self.responses.clone(), self.call.arrived.elapsed());
         if self.call.state.is_none() {
             header.newest_call = loaded + 1;
         }

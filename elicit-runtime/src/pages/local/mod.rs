@@ -10,6 +10,7 @@ mod routes;
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
@@ -21,6 +22,9 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 use crate::approvals::{Approvals, Browser, PagesAddress};
 use crate::dialog::Dialogs;
 use crate::staging::spawn;
+
+/// How long a server that shuts down waits for a tab to load its last page.
+const LINGER: Duration = Duration::from_secs(5);
 
 impl Dialogs {
     /// Gives a server on stdio its pages, headed `name`. They are served on loopback from the first need, and
@@ -67,5 +71,17 @@ impl Browser for LocalPages {
 
     fn address(&self) -> Option<&str> {
         self.served.get().map(|(door, _)| door.origin())
+    }
+
+    fn private_address(&self) -> Option<&str> {
+        self.served.get().and_then(|(door, _)| door.private_address())
+    }
+
+    fn tabs_told(&self) -> BoxFuture<'_, ()> {
+        Box::pin(async {
+            if let Some((door, _)) = self.served.get() {
+                let _too_late = tokio::time::timeout(LINGER, door.tabs_told()).await;
+            }
+        })
     }
 }

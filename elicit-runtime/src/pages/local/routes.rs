@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use askama::Template;
 use axum::Router;
@@ -17,6 +18,7 @@ use subtle::ConstantTimeEq;
 
 use super::launch::launch;
 use super::neighbours::is_another_user;
+use crate::approvals::outcome::{Progress, progress};
 use crate::approvals::{Approvals, PagesAddress};
 use crate::pages::Pages;
 use crate::pages::settings::Site;
@@ -25,6 +27,8 @@ use crate::staging::{self, Principal, lock, millis, random};
 
 /// How many tabs one question can have, the first among them.
 const MOST_TABS: u8 = 5;
+
+const LOOK_EVERY: Duration = Duration::from_millis(50);
 
 const COOKIE: &str = "elicit";
 
@@ -43,6 +47,8 @@ struct Opened {
     /// The newest ticket, until it is used.
     ticket: Option<String>,
     tabs: u8,
+    /// A tab has been let in, and has yet to show how the request ended.
+    is_watched: bool,
     forget_at_ms: u64,
 }
 
@@ -90,8 +96,8 @@ impl Door {
         let site = Site { pages: pages(None), base: origin.clone(), origin };
         let door = Arc::new(Self { site, address, path, cookie, opened: Mutex::default() });
         let router = Router::new()
-            .route("/open/{ticket}", get(enter))
-            .nest(&door.path, inside)
+            .route("/open/{ticket}", get(enter).head(elsewhere))
+            .nest(&door.path, inside.layer(from_fn_with_state(Arc::clone(&door), note_last_page)))
             .fallback(elsewhere)
             .layer(from_fn_with_state(Arc::clone(&door), check_host))
             .with_state(Arc::clone(&door));
@@ -100,6 +106,21 @@ impl Door {
 
     pub(super) fn origin(&self) -> &str {
         &self.site.origin
+    }
+
+    pub(super) fn private_address(&self) -> Option<&str> {
+        self.site.pages.approvals.pages_url()
+    }
+
+    pub(super) async fn tabs_told(&self) {
+        loop {
+            let is_any_watched = lock(&self.opened).values().any(|opened| opened.is_watched);
+            // The last pause lets the last page reach its tab.
+            tokio::time::sleep(LOOK_EVERY).await;
+            if !is_any_watched {
+                return;
+            }
+        }
     }
 
     pub(super) async fn open_for_the_first_time(&self, record: &str) -> Result<(), String> {
@@ -111,7 +132,8 @@ impl Door {
             }
             opened.retain(|_, opened| now_ms < opened.forget_at_ms);
             let forget_at_ms = now_ms.saturating_add(millis(store.ttl()));
-            opened.insert(record.to_owned(), Opened { ticket: None, tabs: 0, forget_at_ms });
+            opened
+                .insert(record.to_owned(), Opened { ticket: None, tabs: 0, is_watched: false, forget_at_ms });
         }
         self.open(record).await
     }
@@ -130,7 +152,9 @@ impl Door {
     fn redeem(&self, ticket: &str) -> Option<String> {
         let (mut opened, now_ms) = (lock(&self.opened), self.site.pages.approvals.store().now());
         opened.iter_mut().filter(|(_, opened)| now_ms < opened.forget_at_ms).find_map(|(record, opened)| {
-            opened.ticket.take_if(|held| same(held, ticket)).map(|_| record.clone())
+            opened.ticket.take_if(|held| same(held, ticket))?;
+            opened.is_watched = true;
+            Some(record.clone())
         })
     }
 
@@ -147,6 +171,21 @@ async fn check_host(State(door): State<Arc<Door>>, request: Request, next: Next)
     } else {
         StatusCode::MISDIRECTED_REQUEST.into_response()
     }
+}
+
+/// Notes a tab that loads the page of a request which has ended.
+async fn note_last_page(State(door): State<Arc<Door>>, request: Request, next: Next) -> Response {
+    let record = request.uri().path().trim_matches('/').to_owned();
+    let is_the_page = request.method() == Method::GET && request.uri().query() != Some("expiry");
+    let has_ended = is_the_page
+        && progress(&door.site.pages.approvals, &record, &Principal::local()).await.is_ok_and(|progress| {
+            !matches!(progress, Progress::Open(_) | Progress::Waiting | Progress::Running)
+        });
+    let response = next.run(request).await;
+    if let Some(opened) = lock(&door.opened).get_mut(&record).filter(|_| has_ended) {
+        opened.is_watched = false;
+    }
+    response
 }
 
 async fn enter(

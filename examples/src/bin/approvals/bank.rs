@@ -1,5 +1,7 @@
 //! Tools that need an approval, a manager, a secret and a third party. Each prints a line where its effect would be.
 
+use std::time::Duration;
+
 use elicit_runtime::dialog::Approvers;
 use elicit_runtime::staging::Principal;
 use elicit_runtime::{Ask, Elicit, Halt};
@@ -49,6 +51,7 @@ struct Connection {
 pub(crate) struct Bank {
     pub managers: Vec<Principal>,
     pub provider: Option<Provider>,
+    pub transfer_time: Duration,
 }
 
 #[tool_router]
@@ -57,6 +60,7 @@ impl Bank {
     #[tool]
     async fn transfer(&self, ask: Ask, Parameters(transfer): Parameters<Transfer>) -> Result<String, Halt> {
         let approved = ask.approve("transfer", "Send a bank transfer", transfer).await?;
+        tokio::time::sleep(self.transfer_time).await;
         let receipt = format!("Transferred {}", serde_json::json!(approved));
         println!("{receipt}");
         Ok(receipt)

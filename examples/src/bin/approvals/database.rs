@@ -32,12 +32,17 @@ impl Database {
     pub(crate) async fn open(url: &str) -> anyhow::Result<(Self, Builder)> {
         let (database, staging) = if url.starts_with("postgres") {
             let pool = PgPool::connect(url).await?;
+            // Instances that start together take turns, since PostgreSQL's `IF NOT EXISTS` does not wait for another.
+            let mut transaction = pool.begin().await?;
+            sqlx::query("SELECT pg_advisory_xact_lock(hashtext('audit'))").execute(&mut *transaction).await?;
+            sqlx::query(CREATE).execute(&mut *transaction).await?;
+            transaction.commit().await?;
             (Self::Postgres(pool.clone()), Staging::builder(PostgresStore::new(pool).await?))
         } else {
             let pool = SqlitePool::connect(url).await?;
+            sqlx::query(CREATE).execute(&pool).await?;
             (Self::Sqlite(pool.clone()), Staging::builder(SqliteStore::new(pool).await?))
         };
-        execute!(&database, sqlx::query(CREATE))?;
         Ok((database, staging))
     }
 

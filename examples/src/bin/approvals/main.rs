@@ -6,23 +6,21 @@ mod demo_login;
 mod provider;
 
 use std::net::Ipv4Addr;
-use std::sync::Arc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::Context;
-use axum::Router;
+use axum::extract::State;
 use axum::routing::get;
+use axum::{Json, Router};
 use clap::Parser;
 use elicit_runtime::Dialogs;
 use elicit_runtime::pages::Pages;
-use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
-use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use tracing_subscriber::filter::LevelFilter;
 
 use crate::database::Database;
 use crate::provider::Provider;
 
-/// Serves MCP at /mcp and the pages at /approve, with a demo login.
+/// Serves MCP at /mcp, the pages at /approve and counts at /stats, with a demo login.
 #[derive(Parser)]
 struct Args {
     /// 0 picks a free port
@@ -54,6 +52,9 @@ struct Args {
     /// Pretends that it is this many minutes later, to try out long waits
     #[arg(long, value_name = "MINUTES", default_value_t = 0)]
     minutes_ahead: u32,
+    /// How many milliseconds a transfer takes, to try out a shutdown in the middle of one
+    #[arg(long, default_value_t = 0)]
+    transfer_ms: u64,
     /// How much to log, from `off` to `trace`
     #[arg(long, value_name = "LEVEL", default_value = "info")]
     log: LevelFilter,
@@ -83,24 +84,43 @@ async fn main() -> anyhow::Result<()> {
 
     let managers = args.managers.iter().map(|user| demo_login::principal(user)).collect::<Option<_>>();
     let provider = args.provider.map(|provider| Provider::new(&provider, format!("{address}/callback")));
-    let bank = dialogs.wrap(bank::Bank {
+    let bank = bank::Bank {
         managers: managers.context("a manager's name has only letters and digits")?,
         provider: provider.transpose()?,
-    });
-    let mcp = StreamableHttpService::new(
-        move || Ok(bank.clone()),
-        Arc::<LocalSessionManager>::default(),
-        StreamableHttpServerConfig::default(),
-    );
+        transfer_time: Duration::from_millis(args.transfer_ms),
+    };
     let app = Router::new()
-        .nest_service("/mcp", dialogs.bind_sessions(mcp))
+        .nest_service("/mcp", dialogs.http(bank))
         .nest("/approve", pages.router()?)
-        .route("/callback", get(provider::callback).with_state(dialogs))
+        .route("/callback", get(provider::callback))
+        .route("/stats", get(async |State(dialogs): State<Dialogs>| Json(dialogs.stats())))
+        .with_state(dialogs.clone())
         .merge(demo_login::router(pages_at));
+    let terminated = termination()?;
+    let stopping = async move {
+        terminated.await;
+        dialogs.shutdown().await;
+    };
 
     println!("MCP at {address}/mcp");
     println!("Demo login: send `Authorization: Bearer demo`, and sign in to the pages as `demo`");
-    Ok(axum::serve(listener, app).await?)
+    Ok(axum::serve(listener, app).with_graceful_shutdown(stopping).await?)
+}
+
+/// Resolves on SIGTERM or Ctrl-C.
+#[cfg(unix)]
+fn termination() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! { _ = terminate.recv() => {}, _ = interrupt.recv() => {} }
+    })
+}
+
+#[cfg(windows)]
+fn termination() -> std::io::Result<impl Future<Output = Option<()>>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move { interrupt.recv().await })
 }
 
 fn now_ms(minutes_ahead: u32) -> u64 {

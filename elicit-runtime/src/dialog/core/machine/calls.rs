@@ -30,9 +30,9 @@ impl Dialog {
         };
         if arrived_as == ArrivedAs::Identical {
             self.reply(Reply::Superseded);
+            self.called_ms = call.arrived_ms;
         }
-        let hold_ends_ms = Some(call.arrived_ms.saturating_add(call.hold_ms));
-        self.attending = Some(Attending { call, arrived_as, hold_ends_ms });
+        self.attending.insert(Attending::new(call, arrived_as, self.called_ms)).begin_hold(self.now_ms);
         if let Some(ended) = self.ending.as_ref().map(|ending| ending.ended) {
             self.stopped_earlier = self.is_before_the_call(ended).then_some(ended);
             return;
@@ -82,6 +82,12 @@ impl Dialog {
 
     /// A dialog outlives its call if a later call could come to it.
     pub(super) fn lose_call(&mut self, is_cancelled: bool) {
+        // The handler may be acting on a "yes", so an identical call must get its result and not do the same again.
+        let is_acting = self.has_answers && self.ending.is_none() && self.questions.is_empty();
+        if is_acting && self.shared_from_ms.is_none() && self.attending.is_some_and(|it| it.call.knows_caller)
+        {
+            self.claim();
+        }
         let has_way_back = self.shared_from_ms.is_some() || self.turns.is_open();
         let can_go_on = has_way_back && !(is_cancelled && self.is_cancellation_final());
         self.reply(Reply::Lost);

@@ -3,10 +3,9 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
-use super::{Dialog, HandlerState, MOMENT_MS};
+use super::{Dialog, HandlerState, MOMENT_MS, SHUTTING_DOWN};
 use crate::approvals::terms::COLLECTED_WITHIN;
 use crate::dialog::core::answer::{Answer, QuestionKind, Stop};
-use crate::dialog::core::call::Attending;
 use crate::dialog::core::decisions::Channel;
 use crate::dialog::core::delivery::{Pause, Plan, plan};
 use crate::dialog::core::events::{Action, Job};
@@ -20,9 +19,7 @@ impl Dialog {
     pub(super) fn deliver(&mut self) {
         if self.attending.is_some() && self.questions.iter().any(|it| it.is_open() && it.is_on_a_page()) {
             (0..self.questions.len()).for_each(|at| self.name_link(at));
-            if let Some(Attending { call, hold_ends_ms, .. }) = &mut self.attending {
-                hold_ends_ms.get_or_insert(self.now_ms.saturating_add(call.hold_ms));
-            }
+            self.attending.iter_mut().for_each(|attending| attending.begin_hold(self.now_ms));
             if self.next_release().is_some() {
                 return self.poll_handler();
             }
@@ -42,7 +39,11 @@ impl Dialog {
             Some(Pause::Round) => self.send_round(&ways),
             Some(Pause::CallAgain) if self.claim() => self.say_call_again(),
             Some(Pause::OutOfRounds) => {
-                self.close(&Stop::failed(OUT_OF_ROUNDS));
+                self.close(&Stop::failed(if self.rules.is_shutting_down {
+                    SHUTTING_DOWN
+                } else {
+                    OUT_OF_ROUNDS
+                }));
                 self.poll_handler();
             }
             _ => {}
@@ -70,7 +71,12 @@ impl Dialog {
             return self.stop(at, Stop::TimedOut);
         }
         let record = URL_SAFE_NO_PAD.encode(self.draw());
-        let page = PageLink { record, action: request.action.clone(), is_for_others: referral.is_some() };
+        let page = PageLink {
+            record,
+            action: request.action.clone(),
+            is_for_others: referral.is_some(),
+            open_for_ms: None,
+        };
         let (holds_answer, progress) = (request.kind == Kind::Page, LinkProgress::Unstaged);
         let link = Link { page, holds_answer, progress, requests: 0, attention: 0, is_approved: None };
         (self.questions[at].link, self.questions[at].expires_ms) = (Some(link), expires_ms);
@@ -163,7 +169,8 @@ impl Dialog {
             };
             if let Some(link) = question.link.as_mut().filter(can_be_shown) {
                 link.progress = LinkProgress::Shown;
-                links.push((question.key.clone(), link.page.clone()));
+                let open_for_ms = Some(question.expires_ms.saturating_sub(self.now_ms));
+                links.push((question.key.clone(), PageLink { open_for_ms, ..link.page.clone() }));
             }
         }
         self.reply(Reply::CallAgain(links));

@@ -24,6 +24,8 @@ const MOMENT_MS: u64 = 1000;
 
 pub(crate) const TWIN: &str = "An identical call already waits for an answer, so this one was stopped at its question. Call the tool again with exactly the same arguments to go on with that one.";
 
+pub(crate) const SHUTTING_DOWN: &str = "The server is shutting down, so the call was stopped at a question. What it did before that question stays done, and nothing that needed the answer has run. Calling again later starts anew.";
+
 /// All the randomness of one dialog.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Seed {
@@ -44,6 +46,9 @@ pub(crate) struct Dialog {
     /// How many secrets have been made from the seed.
     drawn: u32,
     deadline_ms: u64,
+    /// When the last call with no state arrived.
+    #[serde(default)]
+    called_ms: u64,
     /// In the order asked.
     questions: Vec<Question>,
     /// The handler has read an answer.
@@ -108,6 +113,7 @@ impl Dialog {
             seed,
             drawn: 0,
             deadline_ms,
+            called_ms: first.arrived_ms,
             questions: Vec::new(),
             has_answers: false,
             redeemed: Vec::new(),
@@ -120,7 +126,7 @@ impl Dialog {
             updates: Vec::new(),
             rules,
             now_ms: first.arrived_ms,
-            attending: Some(Attending { call: first, arrived_as: ArrivedAs::First, hold_ends_ms: None }),
+            attending: Some(Attending::new(first, ArrivedAs::First, first.arrived_ms)),
             handler: HandlerState::Polling,
             is_claiming: false,
             closed: None,
@@ -172,6 +178,7 @@ impl Dialog {
             Event::Audited(is_recorded) => self.note_audit(is_recorded),
             Event::TimePassed => {}
             Event::Stop(stop) => self.close(&stop),
+            Event::HandOver => self.rules.is_shutting_down = true,
             Event::NoRoom => {
                 self.turns.trim(0);
                 self.ending.iter_mut().for_each(|ending| ending.output = None);

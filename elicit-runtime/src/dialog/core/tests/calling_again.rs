@@ -143,6 +143,49 @@ fn a_cancellation_ends_a_dialog_whose_form_is_on_the_screen() {
 }
 
 #[test]
+fn a_call_that_is_lost_while_its_handler_acts_on_a_form_leaves_its_result_for_an_identical_one() {
+    Table::new(older_call(1, FORMS)).play([
+        (0, form("who"), &[]),
+        (0, awaiting(&["who"]), &["who: request"]),
+        (3, answered("who"), &["who: no job", "poll"]),
+        (3, awaiting(&["who"]), &["release who: content"]),
+        (4, Event::CallLost, &["claim", "1: lost"]),
+        (4, Event::Claimed(true), &[]),
+        (5, ended(CarriedOut), &[]),
+        (9, again(2), &["2: ended earlier, at 5"]),
+    ]);
+}
+
+#[test]
+fn a_clients_patience_counts_over_all_the_rounds_of_its_call() {
+    Table::new(call(1, LINKS)).play([
+        (0, approval("pay"), &[]),
+        (0, awaiting(&["pay"]), &["claim"]),
+        (0, Event::Claimed(true), &["stage pay"]),
+        (0, staged("pay"), &["1: round, pay"]),
+        (20, retry(2, &[("pay", "accept")]), &["pay: look"]),
+        (20, pending("pay"), &["pay: no job", "pay: watch"]),
+        (45, Event::TimePassed, &["pay: no job", "2: round"]),
+        (45, retry(3, &[]), &["pay: look"]),
+        (45, pending("pay"), &["pay: no job", "pay: watch"]),
+        (59, Event::TimePassed, &[]),
+        (60, Event::TimePassed, &["pay: no job", "3: call again, pay"]),
+    ]);
+}
+
+#[test]
+fn a_dialog_that_is_handed_over_ends_its_call_at_once_and_withdraws_nothing() {
+    Table::with_a_call_held().play([(6, Event::HandOver, &["pay: no job", "2: call again, pay"])]);
+    Table::new(older_call(1, FORMS)).play([
+        (0, form("who"), &[]),
+        (0, awaiting(&["who"]), &["who: request"]),
+        (3, Event::HandOver, &["claim"]),
+        (3, Event::Claimed(true), &["who: no job", "1: call again"]),
+    ]);
+    at_work().play([(10, Event::HandOver, &[])]);
+}
+
+#[test]
 fn the_deadline_fires_the_handlers_token_and_drops_it_a_little_later() {
     let table =
         at_work().play([(3599, Event::TimePassed, &[]), (3600, Event::TimePassed, &["cancel the handler"])]);

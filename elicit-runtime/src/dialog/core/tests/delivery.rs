@@ -17,7 +17,8 @@ fn asked(prompt: Prompt) -> Question {
 }
 
 fn linked(progress: LinkProgress, change: fn(&mut Link)) -> Question {
-    let page = PageLink { record: String::new(), action: String::new(), is_for_others: false };
+    let page =
+        PageLink { record: String::new(), action: String::new(), is_for_others: false, open_for_ms: None };
     let mut link =
         Link { page, holds_answer: false, progress, requests: 0, attention: 0, is_approved: Some(false) };
     change(&mut link);
@@ -31,7 +32,7 @@ fn planned(
     rules: Rules,
     now_ms: u64,
 ) -> (Way, Option<Pause>) {
-    let attending = Attending { call, arrived_as, hold_ends_ms: Some(HOLD_ENDS_MS) };
+    let attending = Attending { hold_ends_ms: Some(HOLD_ENDS_MS), ..Attending::new(call, arrived_as, 0) };
     let plan = plan(&[question], Some(&attending), &rules, now_ms);
     (plan.ways[0].1, plan.pause)
 }
@@ -71,7 +72,7 @@ fn each_question_takes_the_first_way_that_its_client_has() {
 
 #[test]
 fn a_held_call_ends_in_the_way_that_brings_its_client_back() {
-    let with_progress = Call { takes_progress: true, ..older_call(1, LINKS) };
+    let impatient = Call { patience_ms: HOLD_ENDS_MS, ..call(1, LINKS) };
     let anonymous = Call { knows_caller: false, ..call(1, LINKS) };
     let table = [
         (call(1, LINKS), ArrivedAs::Retry(2), Some(Pause::Round)),
@@ -80,8 +81,7 @@ fn a_held_call_ends_in_the_way_that_brings_its_client_back() {
         (call(1, LINKS), ArrivedAs::Identical, Some(Pause::CallAgain)),
         (call(1, NOTHING), ArrivedAs::First, Some(Pause::CallAgain)),
         (older_call(1, LINKS), ArrivedAs::First, Some(Pause::CallAgain)),
-        (with_progress, ArrivedAs::First, None),
-        (with_progress, ArrivedAs::Identical, Some(Pause::CallAgain)),
+        (impatient, ArrivedAs::Retry(2), Some(Pause::CallAgain)),
     ];
     for (row, (call, arrived_as, pause)) in table.into_iter().enumerate() {
         let at = |now_ms| planned(linked(LinkProgress::Consented, |_| {}), call, arrived_as, RULES, now_ms);

@@ -29,6 +29,7 @@ const RULES: Rules = Rules {
     reply_bytes: 1 << 20,
     has_browser: false,
     is_audited: false,
+    is_shutting_down: false,
 };
 const DEADLINE_MS: u64 = 3_600_000;
 
@@ -162,15 +163,7 @@ impl Table {
 /// A call of 2026-07-28 with no state.
 fn call(id: u64, capabilities: Capabilities) -> Call {
     let support = ClientSupport { revision: Some(Revision::V2026_07_28), capabilities };
-    Call {
-        id,
-        turn: None,
-        support,
-        takes_progress: false,
-        knows_caller: true,
-        arrived_ms: 0,
-        hold_ms: 25_000,
-    }
+    Call { id, turn: None, support, knows_caller: true, arrived_ms: 0, hold_ms: 25_000, patience_ms: 60_000 }
 }
 
 /// A call of 2025-11-25.

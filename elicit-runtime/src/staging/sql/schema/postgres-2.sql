@@ -104,3 +104,17 @@ END $$;
 CREATE TRIGGER elicit_decided AFTER UPDATE OF state ON elicit_records
     FOR EACH ROW WHEN (OLD.state = 1 AND NEW.state <> 1 AND NEW.kind <> 1)
     EXECUTE FUNCTION elicit_record_decided();
+
+-- The triggers above make instances that are still running write to the new tables. So whoever has a right on the
+-- records gets it on those too, in this same transaction.
+DO $$
+DECLARE
+    held record;
+BEGIN
+    FOR held IN
+        SELECT privilege_type, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS holder
+        FROM pg_class, aclexplode(relacl) WHERE oid = 'elicit_records'::regclass
+    LOOP
+        EXECUTE format('GRANT %s ON elicit_notes, elicit_shares TO %s', held.privilege_type, held.holder);
+    END LOOP;
+END $$;
