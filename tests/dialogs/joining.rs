@@ -121,7 +121,7 @@ async fn a_model_that_calls_again_in_a_tight_loop_is_held_and_stages_nothing_mor
             assert_eq!(shown(&wire.call(tool()).await), shown(&first));
         }
         let stagings = probe.take_calls().iter().filter(|call| **call == "insert").count();
-        assert_eq!((started.elapsed(), stagings, server.runs.get()), (Duration::from_secs(300), 1, 1));
+        assert_eq!((started.elapsed(), stagings, server.runs.get()), (Duration::from_mins(5), 1, 1));
 
         staging.approve(shown(&first), &me()).await.unwrap();
         assert_eq!(text(&wire.call(tool()).await), PAID);

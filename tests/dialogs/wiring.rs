@@ -7,6 +7,7 @@ use axum::Router;
 use elicit_runtime::dialog::adapter::CancellationToken;
 use elicit_runtime::guard::{Ruling, destructive};
 use elicit_runtime::{Ask, Dialogs, Halt};
+use rmcp::model::{JsonObject, Tool};
 use rmcp::transport::streamable_http_server::session::local::LocalSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ServerHandler, ServiceExt, tool, tool_handler, tool_router};
@@ -123,13 +124,22 @@ async fn a_guard_with_no_wrapped_server_refuses_every_request() {
 }
 
 #[tokio::test]
-async fn a_guarded_server_inside_rmcps_router_refuses_its_client() {
-    let guarded = || Dialogs::local_user().guard(destructive(Ruling::Confirm)).wrap(Payments::default());
+async fn a_guard_whose_tools_are_all_in_rmcps_router_refuses_its_client() {
+    struct NoTools;
+    impl ServerHandler for NoTools {}
+
+    let dialogs = Dialogs::local_user().guard(destructive(Ruling::Confirm));
     for message in [initialize(), discover()] {
-        let router = rmcp::handler::server::router::Router::new(guarded());
+        let wipe = (Tool::new("wipe", "", JsonObject::new()), async || "wiped".to_owned());
+        let router = rmcp::handler::server::router::Router::new(dialogs.wrap(NoTools)).with_tool(wipe);
         let refusal = greeting(message.clone(), |pipe| router.serve(pipe)).await;
         assert!(text(&refusal).contains("`dialogs.wrap(server).serve(transport)`"), "{refusal}");
-        assert!(greeting(message, |pipe| guarded().serve(pipe)).await["result"].is_object());
+
+        let by_rmcp =
+            greeting(message.clone(), |pipe| ServiceExt::serve(dialogs.wrap(Payments::default()), pipe))
+                .await;
+        let by_us = greeting(message, |pipe| dialogs.wrap(NoTools).serve(pipe)).await;
+        assert!(by_rmcp["result"].is_object() && by_us["result"].is_object());
     }
 }
 

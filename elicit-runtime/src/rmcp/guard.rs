@@ -2,21 +2,48 @@
 
 use std::sync::Arc;
 
-use rmcp::model::{CallToolRequestParams, CallToolResponse, ErrorCode, JsonObject, PaginatedRequestParams};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, ErrorCode, JsonObject, PaginatedRequestParams,
+    ServerCapabilities,
+};
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::client::{RmcpClient, offered};
+use super::connection::Connection;
 use super::errors::as_tool_result;
 use super::response::{reply, says_call_again};
-use crate::dialog::Halt;
 use crate::dialog::adapter::{Offer, Serving};
+use crate::dialog::{Dialogs, Halt};
 use crate::guard::{Admitted, Gate, Passes, Rules};
+use crate::protocol::WireError;
 
 type Context = RequestContext<RoleServer>;
 
 /// A list of tools that has not ended by then goes round in circles.
 const MOST_PAGES: usize = 1000;
+
+const OUT_OF_REACH: &str = "A guard covers only the tools of the server that is wrapped, and not those that rmcp's `Router` adds around it. Put every tool into your server, and write `dialogs.wrap(server).serve(transport)` with nothing in between";
+
+/// Whether rmcp's `Router` is known not to be around the server. It cannot be served on HTTP, or by our own `serve`.
+pub(super) fn is_outermost(context: &Context) -> bool {
+    context.extensions.get::<Connection>().is_some()
+        || context.extensions.get::<http::request::Parts>().is_some()
+}
+
+/// A `Router` runs its own tools, and nothing tells us that it is there. Where one could be, a guard that has no tool
+/// to cover refuses the client. Any other says so on stderr, since a server on stdio seldom has a log.
+pub(super) fn check_reach(
+    dialogs: &Dialogs,
+    is_outermost: bool,
+    declared: &ServerCapabilities,
+) -> Result<(), WireError> {
+    if is_outermost || Rules::of(dialogs).is_none() {
+        return Ok(());
+    }
+    eprintln!("{OUT_OF_REACH}");
+    if declared.tools.is_some() { Ok(()) } else { Err(WireError::internal(OUT_OF_REACH)) }
+}
 
 pub(super) async fn call_tool<S: ServerHandler>(
     rules: &Rules,

@@ -1,6 +1,8 @@
 //! Dialogs in [`rmcp`], the official SDK.
 //!
 #![doc = include_str!("../../docs/dialogs.md")]
+//!
+#![doc = include_str!("../../docs/serving.md")]
 
 mod client;
 mod connection;

@@ -13,9 +13,9 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::client::{RmcpClient, capabilities, offered, revision};
-use super::connection::Connection;
 use super::errors::as_tool_result;
 use super::forward::forward;
+use super::guard::{check_reach, is_outermost};
 use super::response::reply;
 use super::sessions::refusal_of_an_unbound_session;
 use crate::dialog::adapter::{Call, Offer, Outcome, Serving};
@@ -120,19 +120,6 @@ impl<S: ServerHandler> Wrapped<S> {
                 Some(instructions.take().into_iter().chain([ours]).collect::<Vec<_>>().join("\n\n"));
         }
     }
-
-    /// rmcp's `Router` runs its own tools and never shows them to us, and nothing tells us that it is there. It cannot
-    /// be around a server on HTTP, or one that [`serve`](Self::serve) runs, so a guard admits only those.
-    fn check_guard(&self, context: &Context) -> Result<(), WireError> {
-        let is_outermost = context.extensions.get::<Connection>().is_some()
-            || context.extensions.get::<http::request::Parts>().is_some();
-        if is_outermost || Rules::of(&self.dialogs).is_none() {
-            return Ok(());
-        }
-        let message = "A guarded server has to be served by itself, or a tool could run past its guard. Put the tools into your server, and write `dialogs.wrap(server).serve(transport)` with nothing around it";
-        tracing::error!("{message}");
-        Err(WireError::internal(message))
-    }
 }
 
 /// A method that a later rmcp adds would silently get its default, so the lint fails the build instead.
@@ -192,15 +179,17 @@ impl<S: ServerHandler> ServerHandler for Wrapped<S> {
         request: InitializeRequestParams,
         context: Context,
     ) -> Result<InitializeResult, ErrorData> {
-        self.check_guard(&context)?;
+        let is_outermost = is_outermost(&context);
         let mut result = self.server.initialize(request, context).await?;
+        check_reach(&self.dialogs, is_outermost, &result.capabilities)?;
         self.instruct(&mut result.instructions);
         Ok(result)
     }
 
     async fn discover(&self, context: Context) -> Result<DiscoverResult, ErrorData> {
-        self.check_guard(&context)?;
+        let is_outermost = is_outermost(&context);
         let mut result = self.server.discover(context).await?;
+        check_reach(&self.dialogs, is_outermost, &result.capabilities)?;
         self.instruct(&mut result.instructions);
         Ok(result)
     }

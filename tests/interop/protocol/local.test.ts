@@ -70,7 +70,10 @@ test("with no BROWSER, the system's opener is started if there is a display", as
 test("a browser that fails stops the call with its error, and without its ticket", async (t) => {
   const failing = script(t, "failing", "exit 3");
   const told = await call(t, { BROWSER: `${failing}:/no/such/browser` }).text();
-  assert.match(told, /failing` failed: exit status 3\. `\/no\/such\/browser` failed: there is no such program/);
+  assert.match(
+    told,
+    /failing` failed: exit status 3\. `\/no\/such\/browser` failed: there is no such program/,
+  );
   assert.doesNotMatch(told, /http:/);
 });
 
@@ -99,7 +102,9 @@ test("an approval two seconds after the client has quit runs nothing, and its pa
   const browser = launcher(t);
   const { child, hasWritten, exited } = call(t, { BROWSER: browser.program });
   const [address, cookie] = await enter(await browser.next());
-  const token = /name="token" value="([^"]+)"/.exec(await (await fetch(address, { headers: { cookie } })).text());
+  const token = /name="token" value="([^"]+)"/.exec(
+    await (await fetch(address, { headers: { cookie } })).text(),
+  );
   child.stdin.destroy();
   child.stdout.destroy();
   await setTimeout(2000);

@@ -30,7 +30,12 @@ async function untilServed<T>(attempt: (origin: string) => Promise<T>): Promise<
 }
 
 /** Calls until the transfer is made, and gives every link that it was sent. The person approves each. */
-async function transfer(user: string, mode: Mode, opensLinks: boolean, reference: string): Promise<Set<string>> {
+async function transfer(
+  user: string,
+  mode: Mode,
+  opensLinks: boolean,
+  reference: string,
+): Promise<Set<string>> {
   const [links, clicks] = [new Set<string>(), [] as Promise<void>[]];
   const show = (link: string) => {
     if (links.has(link)) return;
@@ -61,7 +66,10 @@ async function transfer(user: string, mode: Mode, opensLinks: boolean, reference
     try {
       await client.connect(new StreamableHTTPClientTransport(new URL(`${origin}/mcp`), { requestInit }));
       const recipient = { name: "A shop", account: "DE02120300000000202051" };
-      const result = await client.callTool({ name: "transfer", arguments: { amount: "1 EUR", recipient, reference } });
+      const result = await client.callTool({
+        name: "transfer",
+        arguments: { amount: "1 EUR", recipient, reference },
+      });
       return result.content.map((block) => (block.type === "text" ? block.text : "")).join("\n");
     } finally {
       await client.close();
@@ -104,12 +112,19 @@ test(`${RESTARTS} rolling restarts lose no approval, cut no effect short and sen
       fleet[at] = await bank(t, flags);
     }
   };
-  await Promise.all([keepRestarting(), ...Array.from({ length: CALLERS }, (_, caller) => keepCalling(caller))]);
+  await Promise.all([
+    keepRestarting(),
+    ...Array.from({ length: CALLERS }, (_, caller) => keepCalling(caller)),
+  ]);
 
   logs.push(...(await Promise.all(fleet.map((instance) => instance.stop()))));
-  const made = [...logs.join("\n").matchAll(/^Transferred .*"(transfer-\d+)"/gm)].map(([, reference]) => reference);
+  const made = [...logs.join("\n").matchAll(/^Transferred .*"(transfer-\d+)"/gm)].map(
+    ([, reference]) => reference,
+  );
   assert.deepEqual(made.sort(), wanted.sort());
   exits.sort((one, other) => one - other);
-  t.diagnostic(`${made.length} transfers; exits took ${exits[RESTARTS / 2]} ms, and at most ${exits.at(-1)} ms`);
+  t.diagnostic(
+    `${made.length} transfers; exits took ${exits[RESTARTS / 2]} ms, and at most ${exits.at(-1)} ms`,
+  );
   assert.ok(Math.max(...exits) < 2000 + TRANSFER_MS);
 });

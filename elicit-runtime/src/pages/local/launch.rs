@@ -2,7 +2,7 @@
 
 use std::env::{split_paths, var_os};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ const ADVICE: &str = "They can set `BROWSER` to their browser's command in this 
 pub(super) async fn launch(url: String) -> Result<(), String> {
     let listed = var_os("BROWSER").unwrap_or_default();
     let mut commands: Vec<_> =
-        split_paths(&listed).filter_map(|entry| browser_command(entry, &url)).collect();
+        split_paths(&listed).filter_map(|entry| browser_command(&entry, &url)).collect();
     if commands.is_empty() && has_a_screen() {
         commands = open::commands(&url);
     }
@@ -38,7 +38,7 @@ pub(super) async fn launch(url: String) -> Result<(), String> {
 }
 
 /// An entry of `BROWSER` is a program's path, or a command line in which `%s` may stand for the address.
-fn browser_command(entry: PathBuf, url: &str) -> Option<Command> {
+fn browser_command(entry: &Path, url: &str) -> Option<Command> {
     let line = entry.to_string_lossy().into_owned();
     let words = shlex::split(&line).filter(|_| !entry.is_file()).unwrap_or_else(|| vec![line]);
     let (program, arguments) = words.split_first()?;
