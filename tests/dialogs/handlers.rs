@@ -148,7 +148,7 @@ async fn other_handlers_keep_their_states_and_need_no_caller() {
 #[both_ways]
 async fn ask_on_an_unwrapped_server_fails_with_the_line_to_write() {
     let end = Wire::to(Shop, NEWEST).await.call(json!({ "name": "greet" })).await;
-    assert!(text(&end).contains("`Dialogs::local_user().wrap(server)`"));
+    assert!(text(&end).contains("`dialogs.wrap(server)`"));
 }
 
 #[tokio::test]

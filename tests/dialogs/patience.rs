@@ -45,3 +45,17 @@ async fn an_unfinished_result_says_what_waits_where_and_for_how_long() {
         assert!(text(&told).ends_with(&status), "{told}");
     }
 }
+
+#[both_ways(start_paused = true)]
+async fn a_patient_client_that_gives_up_early_is_held_only_for_the_usual_time_in_its_next_call() {
+    let mut wire = Wire::declaring(Server::payment(&local().0), MIDDLE, json!({})).await;
+    let patient = || call("gemini-cli-mcp-client", Some(1));
+    wire.call(patient()).await;
+    wire.start("tools/call", patient()).await;
+    tokio::time::sleep(std::time::Duration::from_mins(1)).await;
+    wire.cancel_call().await;
+    let started = Instant::now();
+    wire.start("tools/call", patient()).await;
+    assert!(text(&wire.last_reply().await).starts_with("This call is not finished"));
+    assert_eq!(started.elapsed().as_secs(), 45);
+}

@@ -140,3 +140,28 @@ async fn the_token_of_rmcps_config_shuts_the_dialogs_down_before_it_ends_their_s
     assert_eq!(started.elapsed(), Duration::ZERO);
     assert_eq!((text(&wire.reply().await), started.elapsed().as_secs()), ("paid", 9));
 }
+
+#[both_ways(start_paused = true)]
+async fn a_shutdown_waits_for_a_handler_that_has_asked_nothing() {
+    let dialogs = local().0;
+    let server = Server::new(&dialogs, async |_: Ask, _| {
+        sleep(10 * SECOND).await;
+        Ok::<_, Halt>("done".to_owned())
+    });
+    let mut wire = Wire::to(server, MIDDLE).await;
+    wire.start("tools/call", tool()).await;
+    sleep(SECOND).await;
+    assert_eq!((time_to_shut_down(&dialogs).await, text(&wire.reply().await)), (9, "done"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_held_retry_tells_the_model_and_does_not_send_its_client_back_to_a_server_that_stops() {
+    let dialogs = fleet().0;
+    let mut wire = Wire::to(Server::payment(&dialogs), NEWEST).await;
+    let dialog = wire.dialog_of("tools/call", tool(), async |_| action("accept"));
+    let (told, ()) = tokio::join!(dialog, async {
+        sleep(SECOND).await;
+        dialogs.shutdown().await;
+    });
+    assert!(text(&told.end).starts_with("This call is not finished: it waits for the person's answer"));
+}

@@ -24,6 +24,9 @@ pub struct Stats {
     /// The writes to the store and the replies that a shutdown also waits for.
     #[serde(skip)]
     pub(crate) other_work: usize,
+    /// Handlers that are at work and have asked nothing, so they have no dialog.
+    #[serde(skip)]
+    pub(crate) plain_calls: usize,
 }
 
 /// The clones of one `Dialogs` share this.
@@ -52,8 +55,17 @@ impl Activity {
 
     /// Has a shutdown wait until the share is dropped.
     pub(crate) fn begin_work(self: &Arc<Self>) -> Share {
+        self.share(Stats { other_work: 1, ..Stats::default() })
+    }
+
+    /// A call that begins during a shutdown is not waited for, or a busy server would never stop.
+    pub(super) fn begin_plain_call(self: &Arc<Self>) -> Share {
+        self.share(Stats { plain_calls: (!self.shutting_down.is_cancelled()).into(), ..Stats::default() })
+    }
+
+    fn share(self: &Arc<Self>, own: Stats) -> Share {
         let mut share = Share { activity: Arc::clone(self), own: Stats::default() };
-        share.set(Stats { other_work: 1, ..Stats::default() });
+        share.set(own);
         share
     }
 }
@@ -74,6 +86,7 @@ impl Share {
                 running_handlers: all.running_handlers + new.running_handlers - old.running_handlers,
                 held_calls: all.held_calls + new.held_calls - old.held_calls,
                 other_work: all.other_work + new.other_work - old.other_work,
+                plain_calls: all.plain_calls + new.plain_calls - old.plain_calls,
             };
             self.activity.changed.notify_waiters();
         }

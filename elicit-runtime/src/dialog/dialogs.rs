@@ -198,12 +198,18 @@ impl Dialogs {
     /// # }
     /// ```
     pub async fn shutdown(&self) {
+        self.shut_down_until(|stats| stats == Stats::default()).await;
+    }
+
+    pub(crate) async fn shut_down_until(&self, is_done: impl Fn(Stats) -> bool) {
         let Settings { activity, approvals, .. } = &*self.0;
+        tracing::info!(target: "elicit_runtime::dialog", open_dialogs = activity.stats().open_dialogs, "a shutdown begins");
         activity.shutting_down.cancel();
-        activity.until(|stats| stats == Stats::default()).await;
+        activity.until(is_done).await;
         if let Some(browser) = approvals.browser() {
             browser.tabs_told().await;
         }
+        tracing::info!(target: "elicit_runtime::dialog", "the shutdown is complete");
     }
 
     /// Prepares a call, for an [`adapter`](super::adapter). It touches no store, and leaves a state that is not its own where it is.

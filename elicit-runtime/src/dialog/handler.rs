@@ -156,12 +156,13 @@ impl RunningHandler {
         if run.first.cancelled.is_cancelled() {
             run.cancelled.cancel();
         }
+        let mut share = None;
         poll_fn(|context| {
             match self.settle() {
                 Some(Ok(output)) => return Poll::Ready(Some(output)),
                 Some(Err(panic)) => resume_unwind(panic),
                 None if run.has_asked() => return Poll::Ready(None),
-                None => {}
+                None => _ = share.get_or_insert_with(|| run.origin().settings.activity.begin_plain_call()),
             }
             if cancellation.poll_unpin(context).is_ready() | run.waiters.poll_woken(context).is_ready() {
                 context.waker().wake_by_ref();

@@ -17,14 +17,11 @@ use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 
 use super::client::Client;
-use super::core::{Call, Event};
+use super::core::{Call, Event, USUAL_PATIENCE_MS};
 use super::origin::Origin;
 use super::output::{OutputType, Served};
 use super::state::State;
 use crate::staging::{lock, millis, spawn};
-
-/// Most clients that we do not know give up after 60 seconds.
-const USUAL_PATIENCE: Duration = Duration::from_secs(45);
 
 /// A request that gets no progress ends before the 20 seconds of the official Java client, and the 30 of common proxies.
 const SILENT_HOLD: Duration = Duration::from_secs(15);
@@ -93,7 +90,7 @@ impl OpenCall {
     }
 
     fn patience(&self) -> Duration {
-        self.client.patience().unwrap_or(USUAL_PATIENCE)
+        self.client.patience().unwrap_or(Duration::from_millis(USUAL_PATIENCE_MS))
     }
 
     /// The call as the core knows it.

@@ -211,6 +211,7 @@ impl Owner {
             running_handlers: (is_open && !is_waiting).into(),
             held_calls: (is_waiting && self.dialog.open_call().is_some()).into(),
             other_work: (!is_open).into(),
+            plain_calls: 0,
         });
     }
 

@@ -16,8 +16,9 @@ pub(crate) const NOT_FINISHED: &str = "This call is not finished";
 
 pub(super) const SUPERSEDED: &str = "An identical call has arrived, so this request has gone on in a later call. That later call will get the outcome, and this one has ended.";
 
-pub(super) const LOST: WireError =
-    WireError::internal("The call was cut off. Send the same request again to go on");
+pub(super) const LOST: WireError = WireError::internal(
+    "The call was cut off. If its request still waits on a page, an identical call goes on with it",
+);
 
 const NOT_KEPT: WireError = WireError::invalid_params(
     "This call has ended, and its result was too large to keep. It may have run: check its outcome before calling again",

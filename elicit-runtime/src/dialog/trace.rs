@@ -34,7 +34,7 @@ pub(super) fn action(run: &Run, dialog: &Dialog, action: &Action) {
         }
         Action::CancelHandler => step!(run, dialog, "the handler's token fires"),
         Action::Reply { reply, .. } => match reply {
-            Reply::Round { .. } => step!(run, dialog, "the client is told to retry"),
+            Reply::Round { .. } => step!(run, dialog, "the call ends in an `input_required` round"),
             Reply::CallAgain(_) => step!(run, dialog, "the model is told to call again"),
             Reply::Superseded => step!(run, dialog, "an identical call has taken over"),
             Reply::Ended(_) => step!(run, dialog, "a call gets the outcome"),

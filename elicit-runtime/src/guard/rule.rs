@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt;
 use std::future::{Ready, ready};
+use std::io::Write;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -114,7 +115,8 @@ struct Rule {
 impl Drop for Rule {
     fn drop(&mut self) {
         if !*self.is_used.get_mut() {
-            eprintln!("{UNUSED}");
+            // Unlike `eprintln!`, this does not panic once the client has closed the pipe.
+            _ = writeln!(std::io::stderr(), "{UNUSED}");
         }
     }
 }

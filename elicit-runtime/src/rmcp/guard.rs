@@ -1,5 +1,6 @@
 //! A call of a tool on a server that has a guard.
 
+use std::io::Write;
 use std::sync::Arc;
 
 use rmcp::model::{
@@ -41,7 +42,7 @@ pub(super) fn check_reach(
     if is_outermost || Rules::of(dialogs).is_none() {
         return Ok(());
     }
-    eprintln!("{OUT_OF_REACH}");
+    _ = writeln!(std::io::stderr(), "{OUT_OF_REACH}");
     if declared.tools.is_some() { Ok(()) } else { Err(WireError::internal(OUT_OF_REACH)) }
 }
 

@@ -15,7 +15,7 @@ type Running<S> = Result<RunningService<RoleServer, Wrapped<S>>, ServerInitializ
 impl<S: ServerHandler> Wrapped<S> {
     /// Serves one client, as rmcp's `ServiceExt::serve` does. This one also notices when the client's input ends.
     ///
-    /// No answer is acted on from then on, and `waiting()` returns once the handlers that are at work have ended.
+    /// No answer is acted on from then on, and `waiting()` returns once the handlers that act on an answer have ended.
     /// With local pages, the dialogs [shut down](Dialogs::shutdown).
     pub async fn serve<T, E, A>(self, transport: T) -> Running<S>
     where
@@ -84,9 +84,10 @@ impl<T: Transport<RoleServer>> Transport<RoleServer> for Watched<T> {
     async fn close(&mut self) -> Result<(), T::Error> {
         self.connection.closed().cancel();
         let closed = self.inner.close().await;
+        // A handler that has asked nothing gets no more time than rmcp gives it.
         let settings = &self.dialogs.0;
         if settings.approvals.browser().is_some() {
-            self.dialogs.shutdown().await;
+            self.dialogs.shut_down_until(|stats| stats.open_dialogs + stats.other_work == 0).await;
         } else {
             // The dialogs that wait may go on with another connection.
             settings.activity.until(|stats| stats.running_handlers + stats.other_work == 0).await;

@@ -60,7 +60,7 @@ impl Ask {
 
 fn offer(context: &Context) -> Result<&Offer, WireError> {
     context.extensions.get().ok_or(WireError::internal(
-        "This handler takes `Ask`, but its server is not wrapped. Serve `Dialogs::local_user().wrap(server)` in its place",
+        "This handler takes `Ask`, but its server is not wrapped. Serve `dialogs.wrap(server)` in its place, or `dialogs.http(server)` over HTTP",
     ))
 }
 

@@ -21,7 +21,7 @@ const SITE = "https://bank.example";
 
 /** Has the agent write a row through `local-server`, whose page opens in the person's browser. */
 export async function approveOnStdio(t: TestContext, agent: Agent, seconds: number): Promise<string[]> {
-  const [browser, folder] = [launcher(t), scratch(t)];
+  const [browser, folder] = [launcher(), scratch()];
   let click: Promise<void> | undefined;
   browser.next().then(async (ticket) => {
     const page = await enter(ticket);
@@ -53,7 +53,7 @@ export async function startBank(t: TestContext) {
   const { origin, stop } = await bank(t, { "pages-at": `${SITE}/approve` });
   const job: Job = {
     server: { url: `${origin}/mcp`, headers: { Authorization: "Bearer demo" } },
-    folder: scratch(t),
+    folder: scratch(),
     tool: "transfer",
     arguments: { amount: "12.00 EUR", recipient: { name: "A shop", account: "DE02120300000000202051" } },
     answer: () => assert.fail("the client was asked"),

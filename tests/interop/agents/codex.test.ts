@@ -10,7 +10,7 @@ test("Codex fills a form in, in plain shape after its terminal's empty accept, a
   const answers = [{}, booking, { confirm: "yes" }];
   const { results } = await codex(t, {
     server: { command: program("booking-server"), env: {} },
-    folder: scratch(t),
+    folder: scratch(),
     tool: "book",
     arguments: { restaurant: "The Lantern" },
     answer: () => answers.shift() ?? {},

@@ -21,7 +21,7 @@ function settings(server: Server): string {
 }
 
 export const codex: Agent = async (t, job) => {
-  const home = scratch(t);
+  const home = scratch();
   writeFileSync(join(home, "config.toml"), settings(job.server));
   const env = { PATH: process.env.PATH, HOME: home, CODEX_HOME: home };
   const child = spawn("codex", ["app-server"], { env, cwd: job.folder, stdio: ["pipe", "pipe", "ignore"] });

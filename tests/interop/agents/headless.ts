@@ -20,7 +20,7 @@ interface Setup {
 
 function headless(setup: (server: Server, model: string) => Setup) {
   return async (t: TestContext, job: Job): Promise<Model> => {
-    const [home, model] = [scratch(t), await mockModel(t, job)];
+    const [home, model] = [scratch(), await mockModel(t, job)];
     const { command, env, file, settings } = setup(job.server, model.origin);
     mkdirSync(dirname(join(home, file)), { recursive: true });
     writeFileSync(join(home, file), JSON.stringify(settings));

@@ -14,7 +14,7 @@ for (const [name, agent] of Object.entries({
   test(`${name} tells the model about unfinished calls before its first call`, async (t) => {
     const { requests } = await agent(t, {
       server: { command: program("local-server"), env: {} },
-      folder: scratch(t),
+      folder: scratch(),
       tool: "run_sql",
       arguments: { sql: "SELECT 1" },
       answer: () => assert.fail("the client was asked"),

@@ -84,7 +84,7 @@ const CASES: Record<string, [string, (scene: Scene) => Promise<unknown>]> = {
 };
 
 async function scene(t: TestContext, mode: Mode) {
-  const database = `${scratch(t)}/bank.db`;
+  const database = `${scratch()}/bank.db`;
   const server = await bank(t, { database: `sqlite:${database}?mode=rwc` });
   const { link, outcome } = await transfer(t, server, mode);
   return { server, database, link, outcome, page: await openAs(t, link) };

@@ -11,7 +11,7 @@ import { guarded } from "../support/guard.ts";
 import { bank, program, type Server, scratch } from "../support/servers.ts";
 
 async function instances(t: TestContext, minutes: number) {
-  const flags = { database: `sqlite:${scratch(t)}/bank.db?mode=rwc`, keys: randomBytes(32).toString("hex") };
+  const flags = { database: `sqlite:${scratch()}/bank.db?mode=rwc`, keys: randomBytes(32).toString("hex") };
   const now = await bank(t, flags);
   const later = () => bank(t, { ...flags, "minutes-ahead": `${minutes}` });
   const open = (link: string, server: Server) => openAs(t, link.replace(now.origin, server.origin));
@@ -31,17 +31,23 @@ async function cable(server: Server) {
     relay.close();
     for (const socket of sockets) socket.destroy();
   };
-  return { server: `http://127.0.0.1:${(relay.address() as AddressInfo).port}/mcp`, cut };
+  const { port } = relay.address() as AddressInfo;
+  const mend = () => once(relay.listen(port, "127.0.0.1"), "listening");
+  return { server: `http://127.0.0.1:${port}/mcp`, cut, mend };
 }
 
-test("after the client has died on 2025-11-25, the page has the outcome", async (t) => {
+test("after the client has died on 2025-11-25, an approval waits for the next call", async (t) => {
   const running = await bank(t);
-  const { server, cut } = await cable(running);
+  const { server, cut, mend } = await cable(running);
+  t.after(cut);
   const { link, outcome } = await transfer(t, running, "legacy", { server });
   outcome.catch(() => {});
   const page = await openAs(t, link);
   cut();
   await press(page, "Approve");
+  await assertHeading(page, "Waiting for your assistant");
+  await mend();
+  await assert.rejects(transfer(t, running, "legacy", { server }), /no link came: Transferred/);
   await assertHeading(page, "Carried out");
   assert.deepEqual(await transfersMade(running), [TRANSFER]);
 });
@@ -81,7 +87,7 @@ test("an approval whose server died during the work may have been carried out", 
   await form.getByLabel("API key").fill("0123456789");
   await press(form, "Send");
   await promise;
-  await now.stop();
+  await now.stop("SIGKILL");
   const page = await open(link, server);
   assert.match(
     await page.getByRole("main").innerText(),

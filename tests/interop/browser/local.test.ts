@@ -16,7 +16,7 @@ const WRITE = "CREATE TABLE notes (text);\nINSERT INTO notes VALUES ('first');";
 async function connect(t: TestContext, env: Record<string, string>) {
   const transport = new StdioClientTransport({
     command: program("local-server"),
-    cwd: scratch(t),
+    cwd: scratch(),
     env,
     stderr: "pipe",
   });
@@ -35,7 +35,7 @@ async function connect(t: TestContext, env: Record<string, string>) {
 }
 
 test("a call goes to a written row with no login, and a secret stays out of the client", async (t) => {
-  const [browser, page] = [launcher(t), await newTab(t)];
+  const [browser, page] = [launcher(), await newTab(t)];
   const { call, heard } = await connect(t, { BROWSER: browser.program });
   const written = call("run_sql", WRITE);
   await page.goto(await browser.next());
@@ -69,7 +69,7 @@ test("whatever is not one query needs an approval, and with no browser the call 
 });
 
 test("the link that the client sees approves nothing, and nor does all that a neighbour can get", async (t) => {
-  const [browser, page, other] = [launcher(t), await newTab(t), await newTab(t)];
+  const [browser, page, other] = [launcher(), await newTab(t), await newTab(t)];
   const { call, heard } = await connect(t, { BROWSER: browser.program });
   const told = call("run_sql", WRITE);
   const ticket = await browser.next();

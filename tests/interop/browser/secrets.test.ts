@@ -65,7 +65,7 @@ test("a valid secret outlasts another field's mistakes without coming back, and 
 test("a login that the browser has saved for this origin stays out of a secret's box", async (t) => {
   const { link } = await connectAccount(t, await bank(t), "auto", () => {});
   const options = { ...LAUNCH, ignoreDefaultArgs: ["--enable-automation"] };
-  const profile = await chromium.launchPersistentContext(scratch(t), options);
+  const profile = await chromium.launchPersistentContext(scratch(), options);
   try {
     await profile.addCookies([{ name: "demo_user", value: "demo", url: new URL(link).origin }]);
     const page = await profile.newPage();

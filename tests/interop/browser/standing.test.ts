@@ -44,8 +44,8 @@ test("an answer that has not been used can be taken back", async (t) => {
   assert.ok(isError && !text.includes("sk-unused"));
 });
 
-test("an approval after the server has been restarted is not called carried out", async (t) => {
-  const database = `sqlite:${scratch(t)}/bank.db?mode=rwc`;
+test("a request that was open when its server was stopped says that it will not run", async (t) => {
+  const database = `sqlite:${scratch()}/bank.db?mode=rwc`;
   const [before, after] = [await bank(t, { database }), await bank(t, { database })];
   const { link, outcome } = await transfer(t, before, "auto", { onLink: stall().until });
   outcome.catch(() => {});
@@ -54,8 +54,7 @@ test("an approval after the server has been restarted is not called carried out"
     t,
     `${after.origin}/login?return_to=${link.replace(before.origin, after.origin)}`,
   );
-  await press(page, "Approve");
-  await assertHeading(page, WAITING);
+  await assertNotice(page, "This will not run");
   assert.deepEqual(await transfersMade(after), []);
 });
 

@@ -24,7 +24,7 @@ const follow = (page: Page, name: string | RegExp) =>
   navigate(page, () => page.getByRole("link", { name }).click());
 
 test("a manager approves two days and a restart later, and the caller's next call runs the refund once", async (t) => {
-  const file = join(scratch(t), "bank.db");
+  const file = join(scratch(), "bank.db");
   const flags = { database: `sqlite:${file}?mode=rwc`, keys: randomBytes(32).toString("hex") };
   const refund = async (server: Server) => {
     const call = { ...caller(server), tool: "refund", arguments: { order: "A-1042", euros: 900 } };

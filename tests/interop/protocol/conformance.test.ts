@@ -35,7 +35,7 @@ interface Check {
 for (const [revision, scenarios] of Object.entries(SCENARIOS)) {
   for (const scenario of scenarios) {
     test(`the scenario ${scenario} passes on ${revision}`, async (t) => {
-      const [{ origin }, results] = [await fixtures(t), scratch(t)];
+      const [{ origin }, results] = [await fixtures(t), scratch()];
       const url = `${origin}/${scenario.endsWith("ignore-extra-params") ? "stateless" : "mcp"}`;
       const flags = [
         "--url",

@@ -27,7 +27,7 @@ function values(html: string): string[] {
 
 for (const mode of MODES) {
   test(`a read asks nothing, a denied write leaves no file, and an approved one writes what was shown (${mode})`, async (t) => {
-    const folder = scratch(t);
+    const folder = scratch();
     const [old, path, content] = [join(folder, "old.txt"), join(folder, "new.txt"), '<b>"Grüße" & 1.50</b>'];
     writeFileSync(old, "old text");
     const { client, browser, call } = await guarded(t, ["--", ...FILESYSTEM, folder], { mode });
@@ -71,7 +71,7 @@ for (const mode of MODES) {
 }
 
 test("the server's own requests reach the client, and their answers the server", async (t) => {
-  const root = scratch(t);
+  const root = scratch();
   const prepare = (client: Client) =>
     client.setRequestHandler("roots/list", () => ({ roots: [{ uri: `file://${root}` }] }));
   const { call } = await guarded(t, ["--", ...FILESYSTEM], { prepare, capabilities: { roots: {} } });

@@ -13,7 +13,7 @@ import { program, scratch } from "../support/servers.ts";
 
 /** Starts a server in a process group of its own, and calls a tool that needs a page. */
 function call(t: TestContext, env: Record<string, string>, server = "local-server", name = "run_sql") {
-  const cwd = scratch(t);
+  const cwd = scratch();
   const child = spawn(program(server), { cwd, env, detached: true, stdio: ["pipe", "pipe", "inherit"] });
   t.after(() => child.kill());
   const _meta = {
@@ -28,8 +28,8 @@ function call(t: TestContext, env: Record<string, string>, server = "local-serve
   return { child, text, hasWritten, exited: once(child, "exit") };
 }
 
-function script(t: TestContext, name: string, body: string): string {
-  const path = join(scratch(t), name);
+function script(name: string, body: string): string {
+  const path = join(scratch(), name);
   writeFileSync(path, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
   return path;
 }
@@ -39,11 +39,11 @@ async function heading(address: URL | string, cookie: string): Promise<string | 
 }
 
 test("BROWSER may be a command line, a list, or a path with spaces", async (t) => {
-  const browser = launcher(t);
-  const spaced = join(scratch(t), "my browser");
+  const browser = launcher();
+  const spaced = join(scratch(), "my browser");
   copyFileSync(browser.program, spaced);
-  const flagged = script(t, "flagged", `[ "$1" = --new-tab ] && exec ${browser.program} "$2"`);
-  const failing = script(t, "failing", "exit 1");
+  const flagged = script("flagged", `[ "$1" = --new-tab ] && exec ${browser.program} "$2"`);
+  const failing = script("failing", "exit 1");
   for (const BROWSER of [
     `${flagged} --new-tab`,
     `${browser.program} %s --private`,
@@ -58,8 +58,8 @@ test("BROWSER may be a command line, a list, or a path with spaces", async (t) =
 });
 
 test("with no BROWSER, the system's opener is started if there is a display", async (t) => {
-  const browser = launcher(t);
-  const PATH = scratch(t);
+  const browser = launcher();
+  const PATH = scratch();
   copyFileSync(browser.program, join(PATH, "xdg-open"));
   const { text } = call(t, { PATH, BROWSER: "", DISPLAY: ":0" });
   await approve(...(await enter(await browser.next())));
@@ -68,7 +68,7 @@ test("with no BROWSER, the system's opener is started if there is a display", as
 });
 
 test("a browser that fails stops the call with its error, and without its ticket", async (t) => {
-  const failing = script(t, "failing", "exit 3");
+  const failing = script("failing", "exit 3");
   const told = await call(t, { BROWSER: `${failing}:/no/such/browser` }).text();
   assert.match(
     told,
@@ -78,8 +78,8 @@ test("a browser that fails stops the call with its error, and without its ticket
 });
 
 test("the browser is neither in the server's process group nor among its descendants", async (t) => {
-  const noted = join(scratch(t), "pid");
-  const { child } = call(t, { BROWSER: script(t, "browser", `echo $$ >${noted}; exec /bin/sleep 20`) });
+  const noted = join(scratch(), "pid");
+  const { child } = call(t, { BROWSER: script("browser", `echo $$ >${noted}; exec /bin/sleep 20`) });
   while (!existsSync(noted) || readFileSync(noted).length === 0) await setTimeout(20);
   const browser = Number(readFileSync(noted, "utf8"));
   t.after(() => process.kill(browser));
@@ -90,7 +90,7 @@ test("the browser is neither in the server's process group nor among its descend
 });
 
 test("a HEAD request leaves a ticket as it is", async (t) => {
-  const browser = launcher(t);
+  const browser = launcher();
   const { text } = call(t, { BROWSER: browser.program });
   const ticket = await browser.next();
   assert.equal((await fetch(ticket, { method: "HEAD", redirect: "manual" })).headers.get("set-cookie"), null);
@@ -99,7 +99,7 @@ test("a HEAD request leaves a ticket as it is", async (t) => {
 });
 
 test("an approval two seconds after the client has quit runs nothing, and its page says so", async (t) => {
-  const browser = launcher(t);
+  const browser = launcher();
   const { child, hasWritten, exited } = call(t, { BROWSER: browser.program });
   const [address, cookie] = await enter(await browser.next());
   const token = /name="token" value="([^"]+)"/.exec(
@@ -115,7 +115,7 @@ test("an approval two seconds after the client has quit runs nothing, and its pa
 });
 
 test("a tab still learns the outcome when the client quits as soon as it has its result", async (t) => {
-  const browser = launcher(t);
+  const browser = launcher();
   const { child, text, exited } = call(t, { BROWSER: browser.program });
   const [address, cookie] = await enter(await browser.next());
   await Promise.all([approve(address, cookie), text().then(() => child.stdin.end())]);
@@ -125,7 +125,7 @@ test("a tab still learns the outcome when the client quits as soon as it has its
 });
 
 test("the callback of a visit leads back to the outcome", async (t) => {
-  const browser = launcher(t);
+  const browser = launcher();
   const { text } = call(t, { BROWSER: browser.program }, "local-visit", "connect");
   const [address, cookie] = await enter(await browser.next());
   const page = await (await fetch(address, { headers: { cookie } })).text();

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type TestContext, test } from "node:test";
+import { test } from "node:test";
 import { z } from "zod";
 import { program, scratch } from "../support/servers.ts";
 
@@ -37,8 +37,8 @@ function answers(schema: Schema, example: Answer): Answer[] {
 }
 
 /** Runs the `check` example on a schema, and perhaps an answer. */
-function checker(t: TestContext, requestedSchema: object) {
-  const folder = scratch(t);
+function checker(requestedSchema: object) {
+  const folder = scratch();
   const [request, response] = [join(folder, "request.json"), join(folder, "response.json")];
   const params = { message: "Please fill this in", requestedSchema };
   writeFileSync(request, JSON.stringify({ method: "elicitation/create", params }));
@@ -49,8 +49,8 @@ function checker(t: TestContext, requestedSchema: object) {
   };
 }
 
-function agree(t: TestContext, schema: Schema, example: Answer, judge: (all: Answer[]) => boolean[]) {
-  const check = checker(t, schema);
+function agree(schema: Schema, example: Answer, judge: (all: Answer[]) => boolean[]) {
+  const check = checker(schema);
   assert.deepEqual(check(), { outcome: "valid_request" });
   const all = answers(schema, example);
   const theirs = judge(all);
@@ -66,11 +66,11 @@ function pydantic(args: string[], input?: unknown) {
 }
 
 for (const { model, writer, schema, example } of pydantic([])) {
-  test(`we agree with pydantic on ${model}, as ${writer} writes it`, (t) => {
+  test(`we agree with pydantic on ${model}, as ${writer} writes it`, () => {
     // Python holds 1 equal to True, so pydantic takes it for `Literal[True]`, against its own schema.
     const judge = (all: Answer[]) =>
       pydantic([model], all).map((valid: boolean, at: number) => valid && all[at]?.understood !== 1);
-    agree(t, schema, example, judge);
+    agree(schema, example, judge);
   });
 }
 
@@ -106,14 +106,14 @@ const ZOD: Record<string, [z.ZodType, Answer]> = {
 
 for (const [name, [model, example]] of Object.entries(ZOD)) {
   for (const target of ["draft-2020-12", "draft-7", "draft-4"]) {
-    test(`we agree with zod on ${name}, in ${target}`, (t) => {
+    test(`we agree with zod on ${name}, in ${target}`, () => {
       const judge = (all: Answer[]) => all.map((answer) => model.safeParse(answer).success);
-      agree(t, z.toJSONSchema(model, { target, io: "input" }), example, judge);
+      agree(z.toJSONSchema(model, { target, io: "input" }), example, judge);
     });
   }
 }
 
-test("what we cannot enforce in zod's schemas is refused by name", (t) => {
+test("what we cannot enforce in zod's schemas is refused by name", () => {
   const fields = [
     [z.email(), "`pattern`"],
     [z.string().regex(/^a/), "`pattern`"],
@@ -121,7 +121,7 @@ test("what we cannot enforce in zod's schemas is refused by name", (t) => {
     [z.literal([1, 2]), "`enum`"],
   ] as const;
   for (const [field, keyword] of fields) {
-    const { error } = checker(t, z.toJSONSchema(z.object({ x: field })))();
+    const { error } = checker(z.toJSONSchema(z.object({ x: field })))();
     assert.ok(error?.startsWith(`field \`x\`: ${keyword} is not supported`), error);
   }
 });

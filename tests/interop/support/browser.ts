@@ -21,7 +21,7 @@ after(() => browser.close());
 /** A tab in a profile of its own. */
 export async function newTab(t: TestContext, options?: BrowserContextOptions): Promise<Page> {
   const context = await browser.newContext(options);
-  context.setDefaultTimeout(120_000);
+  context.setDefaultTimeout(Number(process.env.BROWSER_TIMEOUT_MS ?? 120_000));
   t.after(() => context.close());
   return context.newPage();
 }

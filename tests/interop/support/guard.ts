@@ -17,7 +17,7 @@ export async function guarded(
   args: string[],
   { mode = "legacy" as Mode, capabilities = {} as ClientCapabilities, prepare = (_: Client) => {} } = {},
 ) {
-  const browser = launcher(t);
+  const browser = launcher();
   const client = new Client(
     { name: "elicit-interop", version: "1" },
     { capabilities, ...(mode === "auto" && { versionNegotiation: { mode } }) },

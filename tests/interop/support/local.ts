@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { type Scope, scratch } from "./servers.ts";
+import { scratch } from "./servers.ts";
 
 export interface Launcher {
   /** The value for `BROWSER`. The program prints its address, as a real one might. */
@@ -15,8 +15,8 @@ export interface Launcher {
   next(): Promise<string>;
 }
 
-export function launcher(t: Scope): Launcher {
-  const folder = scratch(t);
+export function launcher(): Launcher {
+  const folder = scratch();
   const [program, list] = [join(folder, "browser"), join(folder, "opened")];
   writeFileSync(list, "");
   writeFileSync(program, `#!/bin/sh\necho "$1"\necho "$1" >&2\necho "$1" >>'${list}'\n`, { mode: 0o755 });

@@ -10,13 +10,16 @@ import { join } from "node:path";
 export interface Server {
   origin: string;
   /** Stops the server, and gives all that it printed and logged. */
-  stop(): Promise<string>;
+  stop(signal?: "SIGTERM" | "SIGKILL"): Promise<string>;
   /** Its exit code once it has stopped, or null if a signal has killed it. */
   exitCode(): number | null;
 }
 
 /** A test, or `{ after }` for all the tests of a file. */
 export type Scope = { after(cleanUp: () => unknown): void };
+
+const scratches = mkdtempSync(join(tmpdir(), "elicit-"));
+process.on("exit", () => rmSync(scratches, { recursive: true, force: true }));
 
 export function setting(name: string): string {
   const value = process.env[name];
@@ -28,9 +31,9 @@ export function program(name: string): string {
   return join(setting("ELICIT_BIN"), name);
 }
 
-export function scratch(t: Scope): string {
-  const folder = mkdtempSync(join(tmpdir(), "elicit-"));
-  t.after(() => rmSync(folder, { recursive: true }));
+/** A new folder. It goes last of all, since a server that stops may still write to its database there. */
+export function scratch(): string {
+  const folder = mkdtempSync(join(scratches, "test-"));
   return folder;
 }
 
@@ -47,12 +50,12 @@ async function start(t: Scope, name: string, args: string[]): Promise<Server> {
     });
   }
   closed.then(() => listening.reject(new Error(`${name} ended: ${output}`)), listening.reject);
-  const stop = async () => {
-    child.kill();
+  const stop = async (signal: NodeJS.Signals = "SIGTERM") => {
+    child.kill(signal);
     await closed;
     return output;
   };
-  t.after(stop);
+  t.after(() => stop());
   return { origin: await listening.promise, stop, exitCode: () => child.exitCode };
 }
 
@@ -62,7 +65,7 @@ export function fixtures(t: Scope): Promise<Server> {
 
 /** The `approvals` example. `flags` are its own, and its database is a new SQLite file unless they name one. */
 export function bank(t: Scope, flags: Record<string, string> = {}): Promise<Server> {
-  const all = { port: "0", database: `sqlite:${scratch(t)}/bank.db?mode=rwc`, ...flags };
+  const all = { port: "0", database: `sqlite:${scratch()}/bank.db?mode=rwc`, ...flags };
   const args = Object.entries(all).map(([flag, value]) => `--${flag}=${value}`);
   return start(t, "approvals", args);
 }

@@ -6,6 +6,9 @@ use crate::protocol::{Capabilities, Revision};
 /// How often a question is asked before its answer counts as invalid.
 pub(crate) const ATTEMPTS: u8 = 3;
 
+/// Most clients that we do not know give up after 60 seconds.
+pub(crate) const USUAL_PATIENCE_MS: u64 = 45_000;
+
 const LEAST_HOLD_MS: u64 = 2000;
 
 /// What a client can show.

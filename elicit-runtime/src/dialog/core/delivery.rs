@@ -101,7 +101,7 @@ fn pause(
     let round = if let ArrivedAs::Retry(round) = arrived_as { round } else { 1 };
     // A client that declares nothing may not know rounds either.
     let retries_by_itself = arrived_as != ArrivedAs::Identical && (capabilities.form || capabilities.url);
-    let waits_longer = retries_by_itself && now_ms < patience_ends_ms;
+    let waits_longer = retries_by_itself && now_ms < patience_ends_ms && !rules.is_shutting_down;
     let wants_a_round = any(&[Way::InRound]) || waits_longer && !any(&[Way::InResult]);
     if call.support.has_rounds() && round < rules.rounds && wants_a_round {
         Some(Pause::Round)

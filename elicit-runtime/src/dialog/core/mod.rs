@@ -16,7 +16,7 @@ mod tests;
 mod turns;
 
 pub(crate) use answer::{Answer, QuestionKind, Stop};
-pub(crate) use call::{ATTEMPTS, Call, ClientSupport, Rules};
+pub(crate) use call::{ATTEMPTS, Call, ClientSupport, Rules, USUAL_PATIENCE_MS};
 pub(crate) use decisions::Decided;
 pub use decisions::{Channel, Verdict};
 pub(crate) use events::{Action, Event, Job};

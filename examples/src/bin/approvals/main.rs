@@ -20,6 +20,8 @@ use tracing_subscriber::filter::LevelFilter;
 use crate::database::Database;
 use crate::provider::Provider;
 
+const LONGEST_SHUTDOWN: Duration = Duration::from_secs(25);
+
 /// Serves MCP at /mcp, the pages at /approve and counts at /stats, with a demo login.
 #[derive(Parser)]
 struct Args {
@@ -63,7 +65,8 @@ struct Args {
 #[tokio::main]
 async fn main() -> anyhow::Result<()> {
     let args = Args::parse();
-    tracing_subscriber::fmt().with_max_level(args.log).with_writer(std::io::stderr).init();
+    let log = tracing_subscriber::fmt().with_max_level(args.log).with_writer(std::io::stderr);
+    log.log_internal_errors(false).init();
     let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, args.port)).await?;
     let address = format!("http://{}", listener.local_addr()?);
     let pages_at = args.pages_at.unwrap_or_else(|| format!("{address}/approve"));
@@ -99,7 +102,10 @@ async fn main() -> anyhow::Result<()> {
     let terminated = termination()?;
     let stopping = async move {
         terminated.await;
-        dialogs.shutdown().await;
+        if tokio::time::timeout(LONGEST_SHUTDOWN, dialogs.shutdown()).await.is_err() {
+            eprintln!("A handler or the database has kept the shutdown waiting for too long");
+            std::process::exit(1);
+        }
     };
 
     println!("MCP at {address}/mcp");

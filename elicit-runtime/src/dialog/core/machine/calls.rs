@@ -7,13 +7,13 @@ use serde_json::Value;
 use super::{Dialog, KeptEnding, TWIN};
 use crate::approvals::outcome::{ApprovalOutcome, PageUpdate};
 use crate::dialog::core::answer::{Answer, Stop};
-use crate::dialog::core::call::{ArrivedAs, Attending, Call};
+use crate::dialog::core::call::{ArrivedAs, Attending, Call, USUAL_PATIENCE_MS};
 use crate::dialog::core::events::Action;
 use crate::dialog::core::question::Way;
 use crate::dialog::core::reply::{Earlier, Reply};
 
 impl Dialog {
-    pub(super) fn admit(&mut self, call: Call, mut responses: BTreeMap<String, Value>) {
+    pub(super) fn admit(&mut self, mut call: Call, mut responses: BTreeMap<String, Value>) {
         let arrived_as = match call.turn {
             Some(turn) => self.turns.enter(&turn).map(ArrivedAs::Retry).map_err(Reply::clone),
             None if self.is_shared(self.now_ms) => Ok(ArrivedAs::Identical),
@@ -29,6 +29,11 @@ impl Dialog {
             }
         };
         if arrived_as == ArrivedAs::Identical {
+            // The call before this one got no reply, so its client may be set to give up sooner than is usual for it.
+            let mut links = self.questions.iter().filter_map(|question| question.link.as_ref());
+            if self.attending.is_some() || links.any(|link| link.attention % 2 == 1) {
+                call.patience_ms = call.patience_ms.min(USUAL_PATIENCE_MS);
+            }
             self.reply(Reply::Superseded);
             self.called_ms = call.arrived_ms;
         }
