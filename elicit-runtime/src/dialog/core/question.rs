@@ -179,6 +179,11 @@ impl Question {
 }
 
 impl Link {
+    /// Whether a call has come back for each one that was lost while it waited.
+    pub(super) fn is_attended(&self) -> bool {
+        self.attention.is_multiple_of(2)
+    }
+
     /// Takes what the client made of the request to open it. That says only whether to wait.
     pub(super) fn hear(&mut self, answer: Answer) {
         self.is_approved = None;

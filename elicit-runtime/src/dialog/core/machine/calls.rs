@@ -31,7 +31,7 @@ impl Dialog {
         if arrived_as == ArrivedAs::Identical {
             // The call before this one got no reply, so its client may be set to give up sooner than is usual for it.
             let mut links = self.questions.iter().filter_map(|question| question.link.as_ref());
-            if self.attending.is_some() || links.any(|link| link.attention % 2 == 1) {
+            if self.attending.is_some() || links.any(|link| !link.is_attended()) {
                 call.patience_ms = call.patience_ms.min(USUAL_PATIENCE_MS);
             }
             self.reply(Reply::Superseded);
@@ -117,7 +117,7 @@ impl Dialog {
     fn note_attention(&mut self, is_attended: bool) {
         for at in 0..self.questions.len() {
             if let Some(link) = &mut self.questions[at].link
-                && is_attended != (link.attention % 2 == 0)
+                && is_attended != link.is_attended()
             {
                 link.attention += 1;
                 let (record, update) = (link.page.record.clone(), PageUpdate::Attention(link.attention));
