@@ -33,12 +33,11 @@ build_servers() {
 
 # Node's test runner, a file at a time so that a small machine keeps up.
 # shellcheck disable=SC2034 # The scripts use it.
-node_test=(node --disable-warning=ExperimentalWarning --test --test-reporter=spec --test-concurrency=1 --test-timeout=600000)
+node_test=(node --test --test-reporter=spec --test-concurrency=1 --test-timeout=600000)
 
 cd "$(dirname "${BASH_SOURCE[0]}")/../tests/interop" || exit
-need node "Install Node 22.18 or later."
-node -e 'process.exit(process.features.typescript ? 0 : 1)' 2>/dev/null ||
-    fail "Node $(node --version) does not run TypeScript. Put Node 22.18 or later on PATH."
+need node "Install Node.js 26 or later."
+(($(node -p 'parseInt(process.versions.node)') >= 26)) || fail "Put Node.js 26 or later on PATH. This is $(node --version)."
 need python3 "Install Python 3.11 or later, with venv."
 
 install_once package-lock.json node_modules/.installed npm ci --no-audit --no-fund --loglevel=error

@@ -66,7 +66,7 @@ impl Hasher {
         self.0.extend_from_slice(bytes);
     }
 
-    fn members(&mut self, mut members: SmallVec<[(&String, &Value); 8]>, ordered: bool) {
+    fn members(&mut self, mut members: SmallVec<(&String, &Value), 8>, ordered: bool) {
         // Two lists that are paired by position.
         let ordered = ordered || members.iter().any(|(key, _)| *key == "enumNames");
         members.sort_unstable_by_key(|(key, _)| *key);

@@ -34,7 +34,7 @@
 //!
 //! # In your build
 //!
-//! It needs Rust 1.88, as rmcp does. `sqlite` and `postgres` need 1.94, as sqlx does.
+//! It needs Rust 1.100.
 //!
 //! Cargo gives a crate one set of features, so these change your own use of their crates too:
 //!

@@ -18,7 +18,7 @@ use super::question::{Link, LinkProgress, Prompt, Question, Way};
 #[derive(Debug, PartialEq)]
 pub(super) struct Plan {
     /// The position and the way of each open question.
-    pub ways: SmallVec<[(usize, Way); 2]>,
+    pub ways: SmallVec<(usize, Way), 2>,
     /// How the call ends, as soon as the handler has nothing left to do.
     pub pause: Option<Pause>,
 }
@@ -39,7 +39,7 @@ pub(super) fn plan(
 ) -> Plan {
     let support = attending.map(|attending| attending.call.support);
     let open = questions.iter().enumerate().filter(|(_, question)| question.is_open());
-    let ways: SmallVec<_> = open.map(|(at, question)| (at, way(question, support, rules))).collect();
+    let ways: SmallVec<_, 2> = open.map(|(at, question)| (at, way(question, support, rules))).collect();
     let pause = attending.and_then(|attending| pause(questions, &ways, attending, rules, now_ms));
     Plan { ways, pause }
 }

@@ -11,7 +11,7 @@ use crate::form::field::{Field, Literal};
 use crate::form::rules::{Number, Rule};
 
 /// Positions among a field's options, of which there are fewer than 65,536.
-pub(crate) type Picks = SmallVec<[u16; 16]>;
+pub(crate) type Picks = SmallVec<u16, 16>;
 
 /// One field's checked value, or why it has none.
 #[expect(missing_docs, reason = "only generated code sees these")]

@@ -14,7 +14,7 @@ use crate::json::Member;
 pub(crate) type Build<T> = fn(&mut Slots<'_, '_>) -> Result<T, Invalid>;
 
 /// Where the slots are kept: on the caller's stack, for all but the longest forms.
-pub(crate) type Storage<'a> = SmallVec<[Slot<'a>; 128]>;
+pub(crate) type Storage<'a> = SmallVec<Slot<'a>, 128>;
 
 /// An answer while it is read.
 pub struct Slots<'s, 'a> {
