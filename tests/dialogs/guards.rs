@@ -143,7 +143,7 @@ async fn arguments_too_large_to_show_are_refused_and_never_cut() {
         let (server, files) = Files::behind(&dialogs, ruling);
         let mut client = Client::new(server, NEWEST);
         assert!(client.call_tool("write", of(bytes)).await.text().contains("too large to show"));
-        assert!(files.ran().is_empty());
+        assert_eq!(files.ran(), [""; 0]);
         assert_eq!(client.call_tool("append", of(bytes)).await.text(), "Done");
     }
     let mut client = Client::new(Files::behind(&local().0, Ruling::Confirm).0, NEWEST).approve(KEY);
@@ -173,7 +173,7 @@ async fn a_rule_that_fails_hangs_or_panics_lets_nothing_through() {
             );
         }
     }
-    assert!(files.ran().is_empty());
+    assert_eq!(files.ran(), [""; 0]);
 }
 
 #[both_ways]

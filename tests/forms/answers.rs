@@ -217,7 +217,7 @@ fn nothing_that_was_submitted_shows_in_an_error_or_in_debug_output() {
     ];
     for text in texts {
         let read = Party::form().read(text);
-        let shown = format!("{read:?} {}", read.as_ref().err().map(ToString::to_string).unwrap_or_default());
+        let shown = format!("{read:?} {}", read.as_ref().err().map_or_default(ToString::to_string));
         assert!(!shown.contains("CANARY"), "{shown}");
     }
     let loaded = elicit_runtime::Form::from_json(&crate::schema(&Party::form())).unwrap();

@@ -23,7 +23,7 @@ fn examples(kind: &str) -> Vec<Value> {
         .unwrap()
         .map(|file| read(file.unwrap().path()))
         .collect();
-    assert!(!examples.is_empty());
+    assert_ne!(examples.len(), 0);
     examples
 }
 

@@ -9,7 +9,7 @@ use crate::staging::store::{Note, State};
 use crate::staging::{Content, Error, Kind, Principal, RecordId, millis};
 
 /// How long a page can tell what became of its approval.
-const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
+const KEPT_FOR: Duration = Duration::from_hours(24);
 
 const OUTCOME: &str = "elicit fate v1";
 const ATTENTION: &str = "elicit attention v1";

@@ -9,7 +9,7 @@ use crate::digest::{Digest, Hasher};
 use crate::staging::{Error, Principal, millis};
 
 /// How long a decision waits for the caller's next call, at least.
-pub(crate) const COLLECTED_WITHIN: Duration = Duration::from_secs(24 * 60 * 60);
+pub(crate) const COLLECTED_WITHIN: Duration = Duration::from_hours(24);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Terms {

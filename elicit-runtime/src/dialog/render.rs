@@ -103,7 +103,7 @@ fn call_again(links: Vec<(String, PageLink)>, approvals: &Approvals) -> CallAgai
     );
     let links = links.into_iter().map(|(key, link)| {
         let (url, time_left) = (approvals.link_to(&link.record), link.open_for_ms.map(span));
-        let time_left = time_left.map(|span| format!(", open for another {span}")).unwrap_or_default();
+        let time_left = time_left.map_or_default(|span| format!(", open for another {span}"));
         _ = write!(text, "\n\n{:?}{time_left}\n{url}", visible(&link.action));
         (key, url)
     });

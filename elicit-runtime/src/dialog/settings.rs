@@ -79,7 +79,7 @@ impl Settings {
             restarts: false,
             salt: 0,
             budget: Budget::default(),
-            timeout: Duration::from_secs(10 * 60),
+            timeout: Duration::from_mins(10),
             deadline: None,
             hold: None,
             rounds: 10,
@@ -89,7 +89,7 @@ impl Settings {
     }
 
     pub(crate) fn deadline(&self) -> Duration {
-        self.deadline.unwrap_or(self.approvals.store().ttl().max(Duration::from_secs(60 * 60)))
+        self.deadline.unwrap_or(self.approvals.store().ttl().max(Duration::from_hours(1)))
     }
 
     pub(super) fn rules(&self) -> Rules {

@@ -46,8 +46,7 @@ impl Messages {
 
 fn parse(messages: String) -> Result<FluentResource, CatalogueError> {
     FluentResource::try_new(messages).map_err(|(parsed, errors)| {
-        let (at, cause) =
-            errors.first().map(|error| (error.pos.start, error.to_string())).unwrap_or_default();
+        let (at, cause) = errors.first().map_or_default(|error| (error.pos.start, error.to_string()));
         let line = parsed.source().bytes().take(at).filter(|byte| *byte == b'\n').count() + 1;
         CatalogueError::Syntax { line, cause }
     })
@@ -56,8 +55,8 @@ fn parse(messages: String) -> Result<FluentResource, CatalogueError> {
 /// Putting a language together.
 impl Words {
     pub(super) fn new(tag: LanguageIdentifier, parent: Option<&Self>) -> Self {
-        let sources = parent.map(|parent| parent.messages.sources.clone()).unwrap_or_default();
-        let phrases = parent.map(|parent| Arc::clone(&parent.phrases)).unwrap_or_default();
+        let sources = parent.map_or_default(|parent| parent.messages.sources.clone());
+        let phrases = parent.map_or_default(|parent| Arc::clone(&parent.phrases));
         Self { messages: Messages::new(tag, sources), phrases }
     }
 

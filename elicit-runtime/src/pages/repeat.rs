@@ -8,7 +8,7 @@ use crate::approvals::outcome::{Progress, progress};
 use crate::digest::{Digest, Hasher};
 use crate::staging::{self, Content, millis};
 
-const REMEMBERED_FOR: Duration = Duration::from_secs(60 * 60);
+const REMEMBERED_FOR: Duration = Duration::from_hours(1);
 
 /// Some of the latest may have been taken back.
 const MOST_REMEMBERED: usize = 4;

@@ -40,7 +40,7 @@ pub(super) fn capabilities(context: &RequestContext<RoleServer>) -> Capabilities
     }
     let info = context.peer.peer_info();
     let modes = info.as_ref().and_then(|info| info.capabilities.elicitation.as_ref());
-    modes.map(|modes| Capabilities::declared(modes.form.is_some(), modes.url.is_some())).unwrap_or_default()
+    modes.map_or_default(|modes| Capabilities::declared(modes.form.is_some(), modes.url.is_some()))
 }
 
 pub(super) struct RmcpClient {

@@ -53,7 +53,7 @@ pub(super) async fn call_tool<S: ServerHandler>(
     mut request: CallToolRequestParams,
     context: Context,
 ) -> Result<CallToolResponse, ErrorData> {
-    let arguments = request.arguments.as_mut().map(std::mem::take).unwrap_or_default();
+    let arguments = request.arguments.as_mut().map_or_default(std::mem::take);
     let annotations = Box::pin(annotations(&*server, &request.name, &context));
     let gate = Gate::judge(rules, &mut serving, std::any::type_name::<S>(), arguments, annotations).await;
     let guarded = |offer: Offer| async move {

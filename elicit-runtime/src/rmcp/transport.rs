@@ -12,6 +12,7 @@ use crate::dialog::Dialogs;
 
 type Running<S> = Result<RunningService<RoleServer, Wrapped<S>>, ServerInitializeError>;
 
+#[expect(clippy::result_large_err, reason = "the error is that of rmcp's `serve`")]
 impl<S: ServerHandler> Wrapped<S> {
     /// Serves one client, as rmcp's `ServiceExt::serve` does. This one also notices when the client's input ends.
     ///

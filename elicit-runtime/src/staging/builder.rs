@@ -41,7 +41,7 @@ impl Builder {
                 store_timeout: Duration::from_secs(5),
                 sweep_interval: Duration::from_secs(60),
             },
-            ttl: Duration::from_secs(10 * 60),
+            ttl: Duration::from_mins(10),
         }
     }
 

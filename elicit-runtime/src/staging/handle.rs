@@ -141,6 +141,6 @@ impl fmt::Debug for Staging {
 }
 
 pub(super) fn check_ttl(ttl: Duration) -> Result<Duration, ConfigError> {
-    let allowed = Duration::from_secs(1)..=Duration::from_secs(24 * 60 * 60);
+    let allowed = Duration::from_secs(1)..=Duration::from_hours(24);
     allowed.contains(&ttl).then_some(ttl).ok_or(ConfigError::InvalidTtl)
 }

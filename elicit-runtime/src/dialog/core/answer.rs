@@ -54,7 +54,7 @@ pub(crate) enum Stop {
 impl Answer {
     /// Reads a client's result. What is wrong with its content is left to the form, since the person can correct that.
     pub(crate) fn of(mut result: Value) -> Self {
-        let content = result.get_mut("content").map(Value::take).unwrap_or_default();
+        let content = result.get_mut("content").map_or_default(Value::take);
         let is_flat = |value: &Value| match value {
             Value::Array(items) => items.iter().all(Value::is_string),
             other => !other.is_object(),

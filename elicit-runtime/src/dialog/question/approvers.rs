@@ -13,7 +13,7 @@ use crate::dialog::halt::Halt;
 use crate::dialog::run::Run;
 use crate::staging::{Principal, millis};
 
-const LONGEST: Duration = Duration::from_secs(7 * 24 * 60 * 60);
+const LONGEST: Duration = Duration::from_hours(7 * 24);
 
 /// Each has the request on their list.
 const MOST_APPROVERS: usize = 100;

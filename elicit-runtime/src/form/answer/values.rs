@@ -30,7 +30,7 @@ impl Values {
         let keep = |members: Vec<Member<'_>>| {
             members.into_iter().map(|(key, node)| (key.into_owned(), node.into_value())).collect()
         };
-        let extras = slots.findings.extras.take().map(|extras| *extras).unwrap_or_default();
+        let extras = slots.findings.extras.take().map_or_default(|extras| *extras);
         Ok(Self { answered, unknown: keep(extras.unknown), beside: keep(extras.beside) })
     }
 

@@ -153,10 +153,7 @@ impl Slot<'_> {
         let Some((picks, items)) = self.items() else { return Err(Rule::Type) };
         let mut collection = with_capacity(picks);
         for mut item in items {
-            match T::take(&mut item, field) {
-                Ok(value) => add(&mut collection, value),
-                Err(rule) => return Err(rule),
-            };
+            add(&mut collection, T::take(&mut item, field)?);
         }
         Ok(collection)
     }

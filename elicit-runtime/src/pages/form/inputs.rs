@@ -159,7 +159,7 @@ impl<'a> Input<'a> {
         hints.extend(words.limits(field));
         Self {
             error: broken.map(|rule| words.with("sentence", "clause", clause(rule))),
-            readings: doubt.map(|doubt| readings(doubt, meant, words)).unwrap_or_default(),
+            readings: doubt.map_or_default(|doubt| readings(doubt, meant, words)),
             focused: false,
             field,
             id,

@@ -17,7 +17,7 @@ pub(super) fn read(typed: &str) -> Result<Value, Doubt> {
         let fraction = fraction.trim_end_matches('0').trim_end_matches('.').to_owned();
         return Err(Doubt::TwoNumbers([format!("{sign}{whole}{decimals}"), fraction]));
     }
-    let decimals = decimals.map(|decimals| format!(".{decimals}")).unwrap_or_default();
+    let decimals = decimals.map_or_default(|decimals| format!(".{decimals}"));
     Ok(ungrouped(whole).map_or_else(|| typed.into(), |whole| exact(&format!("{sign}{whole}{decimals}"))))
 }
 
