@@ -108,7 +108,7 @@ impl Approvals {
     pub(crate) fn unseal_note(&self, key: &Digest, note: &Note) -> Option<Zeroizing<Vec<u8>>> {
         let opened = self.key_ring().and_then(|keys| keys.open(key, &note.body));
         let text = opened.inspect_err(|reason| tracing::warn!(%reason, "a note does not open")).ok()?;
-        Some(Zeroizing::new(text)).filter(|_| note.is_live(self.store().now()))
+        note.is_live(self.store().now()).then_some(Zeroizing::new(text))
     }
 
     pub(crate) fn open_note<T: DeserializeOwned>(&self, key: &Digest, note: &Note) -> Option<T> {

@@ -19,7 +19,7 @@ const anyInstance = () => fleet[requests++ % fleet.length]?.origin ?? "";
 
 /** Tries again on another instance, for as long as the one that was tried has gone. */
 async function untilServed<T>(attempt: (origin: string) => Promise<T>): Promise<T> {
-  for (const started = performance.now(); ; ) {
+  for (const started = performance.now(); ;) {
     try {
       return await attempt(anyInstance());
     } catch (error) {
