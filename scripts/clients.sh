@@ -25,9 +25,12 @@ install_python_packages() {
 }
 
 # Builds the programs under test, and says where they are. With `--tests`, they share the build of `cargo test`.
+# Its argument is `debug`, or `release` for a benchmark.
 build_servers() {
-    cargo build --quiet --manifest-path ../../Cargo.toml --bins --tests
-    ELICIT_BIN=$(cargo metadata --no-deps --format-version 1 | node -p 'JSON.parse(fs.readFileSync(0)).target_directory')/debug
+    local profile=$1 flags=(--tests)
+    [[ $profile == debug ]] || flags=(--release)
+    cargo build --quiet --manifest-path ../../Cargo.toml --bins "${flags[@]}"
+    ELICIT_BIN=$(cargo metadata --no-deps --format-version 1 | node -p 'JSON.parse(fs.readFileSync(0)).target_directory')/$profile
     export ELICIT_BIN
 }
 

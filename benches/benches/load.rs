@@ -6,17 +6,22 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use axum::body::{Body, to_bytes};
+use axum::http::Request;
 use elicit_benches::databases::{Database, fields, principal, staging};
 use elicit_benches::tools::Server;
 use elicit_benches::wire::{Client, RESULTS, runtime};
 use elicit_runtime::Dialogs;
 use elicit_runtime::dialog::Budget;
+use elicit_runtime::pages::Pages;
 use elicit_runtime::protocol::Revision;
 use elicit_runtime::staging::{MemoryStore, Principal, SqliteStore, Staging};
 use rmcp::model::RequestId;
 use sqlx::sqlite::SqlitePoolOptions;
 use tokio::runtime::Runtime;
+use tokio::task::JoinSet;
 use tokio::time::sleep;
+use tower::ServiceExt;
 
 const DIALOGS: usize = 10_000;
 const APPROVALS: usize = 1_000;
@@ -142,27 +147,57 @@ fn held_in_memory(runtime: &Runtime) {
     runtime.block_on(weigh(runtime, name, APPROVALS, Held::on(&staging)).approve_all(name, &staging));
 }
 
-/// Another instance approves, so only the poller can notice.
-async fn held_in_sqlite() {
-    static LOANS: AtomicUsize = AtomicUsize::new(0);
-    const LOOKS: u32 = 400;
-    let name = "1,000 held approvals, SQLite";
-    let counting = SqlitePoolOptions::new().after_release(|_, _| {
-        LOANS.fetch_add(1, Ordering::Relaxed);
+/// Counts the loans of its connections. A query takes one.
+fn counting_pool() -> (Arc<AtomicUsize>, SqlitePoolOptions) {
+    let loans = Arc::new(AtomicUsize::new(0));
+    let counted = Arc::clone(&loans);
+    let pool = SqlitePoolOptions::new().after_release(move |_, _| {
+        counted.fetch_add(1, Ordering::Relaxed);
         Box::pin(async { Ok(true) })
     });
+    (loans, pool)
+}
+
+/// Another instance approves, so only the poller can notice.
+async fn held_in_sqlite() {
+    const LOOKS: u32 = 400;
+    let name = "1,000 held approvals, SQLite";
+    let (loans, counting) = counting_pool();
     let Database::Sqlite(pool, _directory) = &Database::sqlite(counting).await else { unreachable!() };
     let store = Arc::new(SqliteStore::new(pool.clone()).await.unwrap());
     let held = Held::on(&staging(Arc::clone(&store))).await;
 
-    let (before, started, mut in_use) = (LOANS.load(Ordering::Relaxed), Instant::now(), 0);
+    let (before, started, mut in_use) = (loans.load(Ordering::Relaxed), Instant::now(), 0);
     for _ in 0..LOOKS {
         sleep(Duration::from_millis(7)).await;
         in_use += (pool.size() as usize).saturating_sub(pool.num_idle());
     }
-    print_rate(&format!("{name}, queries"), LOANS.load(Ordering::Relaxed) - before, started.elapsed());
+    print_rate(&format!("{name}, queries"), loans.load(Ordering::Relaxed) - before, started.elapsed());
     println!("{name}: {:.2} connections in use on average", in_use as f64 / f64::from(LOOKS));
     held.approve_all(name, &staging(store)).await;
+}
+
+/// Each tab has a request of its own open, and reads its stream of updates.
+async fn open_tabs(count: usize) {
+    let (loans, counting) = counting_pool();
+    let database = Database::sqlite(counting).await;
+    let staging = database.staging().await;
+    let dialogs = Dialogs::local_user().staging(staging.clone()).pages_at("https://pages.example").unwrap();
+    let pages = Pages::new(&dialogs, "/login", async |_| Some(Principal::local())).router().unwrap();
+    let mut tabs = JoinSet::new();
+    for _ in 0..count {
+        let record = staging.stage_approval(&Principal::local(), "Pay", fields()).await.unwrap().id;
+        let request = Request::get(format!("/{record}?follow")).body(Body::empty()).unwrap();
+        tabs.spawn(to_bytes(pages.clone().oneshot(request).await.unwrap().into_body(), usize::MAX));
+    }
+    sleep(Duration::from_secs(3)).await;
+    let (before, started) = (loans.load(Ordering::Relaxed), Instant::now());
+    sleep(Duration::from_secs(20)).await;
+    print_rate(
+        &format!("{count} open tabs, SQLite, queries"),
+        loans.load(Ordering::Relaxed) - before,
+        started.elapsed(),
+    );
 }
 
 fn main() {
@@ -172,6 +207,9 @@ fn main() {
     awaited_dialogs(runtime);
     held_in_memory(runtime);
     runtime.block_on(held_in_sqlite());
+    for count in [10, 1_000] {
+        runtime.block_on(open_tabs(count));
+    }
 
     let staging = staging(MemoryStore::new());
     weigh(runtime, "a million records, memory", RECORDS, async {

@@ -62,6 +62,7 @@ no-scheme = „{ $field }“ muss mit https:// oder Ähnlichem beginnen
 no-host = „{ $field }“ braucht nach den zwei Schrägstrichen einen Hostnamen, wie in https://example.com
 inner-spaces = „{ $field }“ darf keine Leerzeichen enthalten
 lost-lines = „{ $field }“ hat mehrere Zeilen, das Feld hatte nur eine. Fügen Sie den Text noch einmal in dieses größere Feld ein
+wrapped-secret = { $field } enthält mittendrin ein Leerzeichen, wie wenn ein Schlüssel auf zwei Zeilen umbrochen wurde. Fügen Sie ihn erneut als eine Zeile ein oder kreuzen Sie das Kästchen darunter an
 
 ## A request
 
@@ -92,6 +93,13 @@ expires-at = Das ist um { $time } Uhr ({ $place }).
 no-longer-open = Diese Anfrage ist nicht mehr offen.
 unattended = Ihr Assistent wartet nicht mehr.
 unattended-text = Sie können trotzdem antworten. Es wird erst etwas ausgeführt, wenn Sie Ihren Assistenten außerdem bitten fortzufahren.
+offline = Der Server wurde beendet oder ist nicht erreichbar. Diese Seite zeigt den letzten bekannten Stand.
+unsent = Ihr letzter Klick hat den Server vielleicht nicht erreicht.
+reference = Anfrage { $code }
+queue = { $place } von { $total }
+previous = Davor:
+next = Zur nächsten Anfrage
+too-early = Diese Anfrage ist gerade erst erschienen, daher zählte Ihr Klick nicht. Lesen Sie sie und entscheiden Sie dann.
 
 ## The details of a request
 
@@ -114,8 +122,14 @@ table-size = { $rows } Zeilen, { $columns } { $columns ->
 }
 mark-hidden = Ein solcher Code steht für ein Zeichen, das Sie sonst nicht sehen könnten.
 mark-direction = Ein solcher Code steht für ein verstecktes Zeichen, das die Reihenfolge von Text ändern kann.
-mark-space = Ein solches Zeichen steht für ein Leerzeichen, einen Tabulator oder einen Zeilenumbruch am Anfang oder Ende.
+mark-space = Dieses Zeichen steht für ein Leerzeichen am Textanfang oder am Zeilenende.
 mark-lookalike = Ein so markierter Buchstabe stammt aus einem anderen Alphabet als der Rest seines Wortes.
+mark-unnormalized = Ein so markierter Buchstabe ist ungewöhnlich gespeichert. Ein Programm hält ihn vielleicht nicht für den Buchstaben, den Sie sehen.
+mark-return = Dieses Zeichen steht für einen Wagenrücklauf, den Windows vor jeden Zeilenumbruch setzt.
+mark-other-space = Ein unterpunktetes Leerzeichen ist kein gewöhnliches, etwa ein geschütztes Leerzeichen.
+stored-order = Allen Text von links nach rechts in der gespeicherten Reihenfolge zeigen
+diff-size = Zeilen: { $removed } entfernt, { $added } hinzugefügt
+diff-unchanged = { $count } unveränderte Zeilen
 
 ## A form
 
@@ -130,6 +144,8 @@ optional = (optional)
 choose = Auswählen …
 secret-kept = Ihre Eingabe ist gespeichert, wird aber nicht angezeigt. Lassen Sie das Feld leer, um sie zu verwenden.
 secret-keep = Meine vorige Eingabe verwenden
+space-is-meant = Das Leerzeichen gehört dazu
+select-all = Alle auswählen
 limit-range = Von { $min } bis { $max }.
 limit-min = Mindestens { $limit }.
 limit-max = Höchstens { $limit }.
@@ -164,12 +180,18 @@ done = Ausgeführt
 done-text = Die Anfrage wurde ausgeführt. Sie können diesen Tab schließen.
 failed = Nicht abgeschlossen
 failed-text = Die Arbeit hat begonnen und wurde dann abgebrochen. Ein Teil kann ausgeführt worden sein. Prüfen Sie das, bevor Sie erneut fragen.
+refused-later = Sie haben einen späteren Schritt abgelehnt
+refused-later-text = Die Arbeit wurde nach dieser Ablehnung nicht abgeschlossen. Was vor diesem Schritt getan wurde, bleibt bestehen.
 lost = Das Ergebnis ist unbekannt
 lost-text = Ihre Antwort wurde verwendet, aber es wurde kein Ergebnis festgehalten. Die Anfrage kann ausgeführt worden sein. Prüfen Sie das, bevor Sie erneut fragen.
 denied = Abgelehnt
 denied-text = Die Anfrage wird nicht ausgeführt. Sie können diesen Tab schließen.
 withdrawn = Das wird nicht ausgeführt
 withdrawn-text = Die Anfrage wurde zurückgezogen, bevor sie ausgeführt wurde. Wenn Sie sie noch möchten, fragen Sie Ihren Assistenten erneut.
+taken-back-text = Die Anfrage oder die Antwort darauf wurde vor der Ausführung zurückgenommen.
+unrecorded-text = Der Server konnte die Entscheidung nicht protokollieren und hat sie deshalb nicht umgesetzt.
+server-stopped-text = Der Server wurde beendet, bevor die Anfrage ausgeführt wurde. Der Assistent muss sie neu stellen.
+look-again = Erneut nachsehen
 expired = Dieser Link ist abgelaufen
 expired-text = Die Anfrage wurde nicht ausgeführt. Wenn Sie sie noch möchten, fragen Sie Ihren Assistenten erneut.
 too-late = Das kam zu spät
@@ -179,6 +201,7 @@ too-late-text = Über die Anfrage war schon entschieden. Ihr letzter Klick hat d
 
 foreign = Dieser Link gehört zu einem anderen Konto
 foreign-text = Melden Sie sich mit dem Konto an, das Ihr Assistent verwendet. Wenn Ihnen jemand diesen Link geschickt hat, schließen Sie diesen Tab.
+signed-in-as = Sie sind angemeldet als:
 switch-account = Konto wechseln
 unknown = Dieser Link ist nicht bekannt
 unknown-text = Er ist unvollständig oder zu alt. Wenn Sie schon einmal darauf geantwortet haben, kann die Anfrage ausgeführt worden sein. Prüfen Sie das, bevor Sie erneut fragen.
@@ -186,11 +209,12 @@ unavailable = Bei uns ist etwas schiefgegangen
 unavailable-text = Öffnen Sie die Anfrage gleich noch einmal, um ihren Stand zu sehen.
 signed-out = Sie wurden abgemeldet
 signed-out-text = Es wurde nichts geändert. Öffnen Sie die Anfrage erneut, um sich anzumelden.
-elsewhere = Über diesen Link lässt sich die Anfrage nicht beantworten
+elsewhere = Beantworten Sie diese Anfrage in Ihrem Browser
 elsewhere-text = Die Anfrage wird in dem Tab beantwortet, der in Ihrem Browser geöffnet wurde. Falls Sie ihn geschlossen haben, öffnen Sie ihn erneut.
-elsewhere-opened = Die Anfrage wurde in einem neuen Tab Ihres Browsers geöffnet. Antworten Sie dort.
+elsewhere-opened = In Ihrem Browser wurde ein neuer Tab geöffnet. Machen Sie dort weiter.
 elsewhere-over = Verwenden Sie den Tab, der in Ihrem Browser geöffnet wurde. Falls er nicht mehr da ist, fragen Sie Ihren Assistenten nach dem Stand der Anfrage.
 open-in-browser = Anfrage in meinem Browser öffnen
+open-list = Liste in meinem Browser öffnen
 forged = Das kam nicht von dieser Seite
 forged-text = Es wurde nichts geändert. Öffnen Sie die Anfrage erneut und entscheiden Sie dort.
 oversized = Das ist zu lang
@@ -203,6 +227,7 @@ guard-action = Das Werkzeug { $tool } ausführen
 guard-confirm = Dieses Werkzeug mit diesen Argumenten ausführen?
 allow = Genehmigen und dieses Werkzeug für { $span } erlauben
 allow-hint = Es kann dann ohne Rückfrage laufen, auch mit anderen Argumenten.
+allowed-now = Sie haben dieses Werkzeug für eine Weile erlaubt. Hier können Sie das beenden:
 span-minutes = { $count } { $count ->
     [one] Minute
    *[other] Minuten
@@ -220,6 +245,8 @@ list = Ihre Anfragen und erlaubten Werkzeuge
 list-empty = Nichts wartet, und Sie haben kein Werkzeug ohne Rückfrage erlaubt.
 list-waiting = Wartet auf Sie
 list-others = Wartet auf eine andere Person
+list-answered = Beantwortet und noch nicht beendet
+list-not-run = Genehmigt und noch nicht ausgeführt
 list-allowed = Vorübergehend erlaubt
 allowed-through = Über:
 allowed-for = Verbleibende Zeit: { $span }
@@ -228,7 +255,9 @@ allowance-end = Nicht mehr erlauben
 ## Where somebody else decides, these stand in for the message without `-requester` or `-approver`.
 
 take-back-requester = Meine Anfrage zurückziehen
+waiting-requester = Genehmigt
 waiting-text-requester = Ihre Anfrage wurde genehmigt, aber noch nicht ausgeführt. Gehen Sie zu Ihrem Assistenten zurück und bitten Sie ihn fortzufahren.
+denied-text-requester = Ihre Anfrage wurde von der zuständigen Person abgelehnt und wird nicht ausgeführt.
 approval-note-approver = Der Assistent dieser Person hat die Anfrage gestellt. Genehmigen Sie sie nur, wenn Sie sie geprüft haben.
 reason-hint-approver = Diese Person und ihr Assistent werden dies lesen.
 repeat-maybe-approver = Eine identische Anfrage wurde vor Kurzem genehmigt und vielleicht ausgeführt. Wenn Sie genehmigen, kann es zweimal geschehen.
@@ -236,4 +265,5 @@ waiting-approver = Genehmigt
 waiting-text-approver = Die Anfrage wird ausgeführt, sobald sich der Assistent wieder meldet, der sie gestellt hat. Sie können diesen Tab schließen.
 running-text-approver = Die Genehmigung wurde übernommen, ein Ergebnis gibt es noch nicht.
 withdrawn-text-approver = Die Anfrage wurde zurückgezogen, bevor sie ausgeführt wurde.
+refused-later-approver = Ein späterer Schritt wurde abgelehnt
 expired-text-approver = Die Anfrage wurde nicht ausgeführt.

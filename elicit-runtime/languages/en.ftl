@@ -69,6 +69,7 @@ no-scheme = { $field } must start with https:// or the like
 no-host = { $field } needs a host name after the two slashes, as in https://example.com
 inner-spaces = { $field } must have no spaces in it
 lost-lines = { $field } has several lines, and the box had one. Paste it again into this larger box
+wrapped-secret = { $field } has a space in the middle, as when a key was wrapped over two lines. Paste it again as one line, or tick the box below it
 
 ## A request
 
@@ -99,6 +100,13 @@ expires-at = That is at { $time } ({ $place }).
 no-longer-open = This request is no longer open.
 unattended = Your assistant has stopped waiting.
 unattended-text = You can still answer. Nothing runs until you also tell your assistant to continue.
+offline = The server has stopped, or cannot be reached. This page shows what it last knew.
+unsent = Your last click may not have reached the server.
+reference = Request { $code }
+queue = { $place } of { $total }
+previous = Before this:
+next = Go to the next request
+too-early = This request has just appeared, so your click did not count. Read it, and then decide.
 
 ## The details of a request
 
@@ -121,8 +129,14 @@ table-size = { $rows } rows, { $columns } { $columns ->
 }
 mark-hidden = A code like this stands for a character that you could not otherwise see.
 mark-direction = A code like this stands for a hidden character that can change the order of text.
-mark-space = A sign like this stands for a space, tab or line break at the start or end.
+mark-space = This sign stands for a space at the start of a text or at the end of a line.
 mark-lookalike = A letter marked like this is from another alphabet than the rest of its word.
+mark-unnormalized = A letter marked like this is stored in an unusual way, so a program may not take it for the letter that you see.
+mark-return = This sign stands for a carriage return, which Windows puts before each line break.
+mark-other-space = A space with dots under it is not an ordinary one, such as a space that keeps two words on one line.
+stored-order = Show all text from left to right, in the order in which it is stored
+diff-size = Lines: { $removed } removed, { $added } added
+diff-unchanged = { $count } unchanged lines
 
 ## A form
 
@@ -137,6 +151,8 @@ optional = (optional)
 choose = Choose…
 secret-kept = What you entered is kept, but not shown. Leave this empty to use it.
 secret-keep = Use what I entered before
+space-is-meant = The space belongs there
+select-all = Select all
 limit-range = From { $min } to { $max }.
 limit-min = At least { $limit }.
 limit-max = At most { $limit }.
@@ -177,12 +193,18 @@ done = Carried out
 done-text = The request was carried out. You can close this tab.
 failed = This did not finish
 failed-text = The work began and then stopped. Part of it may have been carried out, so check before you ask again.
+refused-later = You said no to a later step
+refused-later-text = The work did not finish after that no. Whatever was done before that step stays done.
 lost = The outcome is not known
 lost-text = Your answer was used, but no outcome was recorded. The request may have been carried out, so check before you ask again.
 denied = Denied
 denied-text = The request will not be carried out. You can close this tab.
 withdrawn = This will not run
 withdrawn-text = The request was withdrawn before it was carried out. If you still want it, ask your assistant again.
+taken-back-text = The request or its answer was taken back before it was carried out.
+unrecorded-text = The server could not record the decision, so it did not act on it.
+server-stopped-text = The server stopped before the request was carried out. The assistant has to ask for it anew.
+look-again = Look again
 expired = This link has expired
 expired-text = The request was not carried out. If you still want it, ask your assistant again.
 too-late = That came too late
@@ -192,6 +214,7 @@ too-late-text = The request had already been settled, so your last click changed
 
 foreign = This link is for another account
 foreign-text = Sign in with the account that your assistant uses. If someone sent you this link, close this tab.
+signed-in-as = You are signed in as:
 switch-account = Switch account
 unknown = This link is not known
 unknown-text = It is incomplete, or too old to look up. If you have answered it before, the request may have been carried out, so check before you ask again.
@@ -199,11 +222,12 @@ unavailable = Something went wrong on our side
 unavailable-text = Open the request again in a moment to see where it stands.
 signed-out = You have been signed out
 signed-out-text = Nothing was changed. Open the request again to sign in.
-elsewhere = This link cannot answer the request
+elsewhere = Answer this request in your browser
 elsewhere-text = The request is answered in the tab that was opened in your browser. If you have closed it, open it again.
-elsewhere-opened = The request has been opened in a new tab of your browser. Answer it there.
+elsewhere-opened = A new tab has been opened in your browser. Go on there.
 elsewhere-over = Use the tab that was opened in your browser. If that is gone, ask your assistant where the request stands.
 open-in-browser = Open the request in my browser
+open-list = Open the list in my browser
 forged = That did not come from this page
 forged-text = Nothing was changed. Open the request again, and decide there.
 oversized = That is too long
@@ -216,6 +240,7 @@ guard-action = Run the tool { $tool }
 guard-confirm = Run this tool with these arguments?
 allow = Approve, and allow this tool for { $span }
 allow-hint = It can then run without asking you, also with other arguments.
+allowed-now = You have allowed this tool for a while. You can end that here:
 span-minutes = { $count } { $count ->
     [one] minute
    *[other] minutes
@@ -233,6 +258,8 @@ list = Your requests and allowed tools
 list-empty = Nothing is waiting, and you have allowed no tool to run without asking.
 list-waiting = Waiting for you
 list-others = Waiting for somebody else
+list-answered = Answered, and not ended yet
+list-not-run = Approved, and not carried out yet
 list-allowed = Allowed for a while
 allowed-through = Through:
 allowed-for = Time left: { $span }
@@ -241,7 +268,9 @@ allowance-end = Stop allowing
 ## Where somebody else decides, these stand in for the message without `-requester` or `-approver`.
 
 take-back-requester = Take my request back
+waiting-requester = Approved
 waiting-text-requester = Your request has been approved, and not carried out yet. Go back to your assistant and tell it to continue.
+denied-text-requester = The approver has denied your request, so it will not be carried out.
 approval-note-approver = That person’s assistant made this request. Approve it only if you have checked it.
 reason-hint-approver = That person and their assistant will read this.
 repeat-maybe-approver = An identical request was approved a short while ago, and may have been carried out. If you approve, it can happen twice.
@@ -249,4 +278,5 @@ waiting-approver = Approved
 waiting-text-approver = The request is carried out when the assistant that made it comes back. You can close this tab.
 running-text-approver = The approval has been taken up, and there is no outcome yet.
 withdrawn-text-approver = The request was withdrawn before it was carried out.
+refused-later-approver = A later step was refused
 expired-text-approver = The request was not carried out.

@@ -68,6 +68,7 @@ no-scheme = «{ $field }» debe empezar por https:// o similar
 no-host = «{ $field }» necesita un nombre de servidor tras las dos barras, como en https://example.com
 inner-spaces = «{ $field }» no debe contener espacios
 lost-lines = «{ $field }» tiene varias líneas y el campo solo tenía una. Vuelve a pegarlo en este campo más grande
+wrapped-secret = { $field } tiene un espacio en medio, como cuando una clave se parte en dos líneas. Vuelve a pegarla en una sola línea o marca la casilla de debajo
 
 ## A request
 
@@ -98,6 +99,13 @@ expires-at = Es decir, a las { $time } ({ $place }).
 no-longer-open = Esta solicitud ya no está abierta.
 unattended = Tu asistente ha dejado de esperar.
 unattended-text = Aún puedes responder. No se ejecutará nada hasta que además le pidas a tu asistente que continúe.
+offline = El servidor se ha detenido o no está accesible. Esta página muestra lo último que supo.
+unsent = Puede que tu último clic no haya llegado al servidor.
+reference = Solicitud { $code }
+queue = { $place } de { $total }
+previous = Antes:
+next = Ir a la siguiente solicitud
+too-early = Esta solicitud acaba de aparecer, así que tu clic no ha contado. Léela y luego decide.
 
 ## The details of a request
 
@@ -120,8 +128,14 @@ table-size = { $rows } filas, { $columns } { $columns ->
 }
 mark-hidden = Un código así representa un carácter que de otro modo no verías.
 mark-direction = Un código así representa un carácter oculto que puede cambiar el orden del texto.
-mark-space = Un signo así representa un espacio, una tabulación o un salto de línea al principio o al final.
+mark-space = Este signo representa un espacio al principio de un texto o al final de una línea.
 mark-lookalike = Una letra marcada así es de un alfabeto distinto al del resto de la palabra.
+mark-unnormalized = Una letra marcada así está guardada de forma poco habitual, y un programa puede no tomarla por la letra que ves.
+mark-return = Este signo representa un retorno de carro, que Windows pone antes de cada salto de línea.
+mark-other-space = Un espacio con puntos debajo no es un espacio normal, como un espacio de no separación.
+stored-order = Mostrar todo el texto de izquierda a derecha, en el orden en que está guardado
+diff-size = Líneas: { $removed } menos, { $added } más
+diff-unchanged = { $count } líneas sin cambios
 
 ## A form
 
@@ -136,6 +150,8 @@ optional = (opcional)
 choose = Elegir…
 secret-kept = Lo que introdujiste se conserva, pero no se muestra. Deja el campo vacío para usarlo.
 secret-keep = Usar lo que introduje antes
+space-is-meant = El espacio forma parte del valor
+select-all = Seleccionar todo
 limit-range = De { $min } a { $max }.
 limit-min = Como mínimo { $limit }.
 limit-max = Como máximo { $limit }.
@@ -176,12 +192,18 @@ done = Ejecutada
 done-text = La solicitud se ha ejecutado. Puedes cerrar esta pestaña.
 failed = No se completó
 failed-text = El trabajo empezó y luego se detuvo. Puede haberse ejecutado en parte, así que compruébalo antes de volver a pedirlo.
+refused-later = Has rechazado un paso posterior
+refused-later-text = El trabajo no terminó tras ese rechazo. Lo que se hiciera antes de ese paso queda hecho.
 lost = Se desconoce el resultado
 lost-text = Tu respuesta se usó, pero no se registró ningún resultado. La solicitud puede haberse ejecutado, así que compruébalo antes de volver a pedirla.
 denied = Rechazada
 denied-text = La solicitud no se ejecutará. Puedes cerrar esta pestaña.
 withdrawn = No se ejecutará
 withdrawn-text = La solicitud se retiró antes de ejecutarse. Si aún la quieres, vuelve a pedírsela a tu asistente.
+taken-back-text = La solicitud o su respuesta se retiró antes de ejecutarse.
+unrecorded-text = El servidor no pudo registrar la decisión, así que no actuó.
+server-stopped-text = El servidor se detuvo antes de ejecutar la solicitud. El asistente tiene que volver a pedirla.
+look-again = Volver a mirar
 expired = Este enlace ha caducado
 expired-text = La solicitud no se ejecutó. Si aún la quieres, vuelve a pedírsela a tu asistente.
 too-late = Llegó demasiado tarde
@@ -191,6 +213,7 @@ too-late-text = La solicitud ya estaba resuelta, así que tu último clic no cam
 
 foreign = Este enlace es para otra cuenta
 foreign-text = Inicia sesión con la cuenta que usa tu asistente. Si alguien te envió este enlace, cierra esta pestaña.
+signed-in-as = Has iniciado sesión como:
 switch-account = Cambiar de cuenta
 unknown = No se reconoce este enlace
 unknown-text = Está incompleto o es demasiado antiguo. Si ya lo respondiste, la solicitud puede haberse ejecutado, así que compruébalo antes de volver a pedirla.
@@ -198,11 +221,12 @@ unavailable = Algo ha fallado por nuestra parte
 unavailable-text = Vuelve a abrir la solicitud en un momento para ver su estado.
 signed-out = Se ha cerrado tu sesión
 signed-out-text = No se ha cambiado nada. Vuelve a abrir la solicitud para iniciar sesión.
-elsewhere = Este enlace no permite responder a la solicitud
+elsewhere = Responde a esta solicitud en tu navegador
 elsewhere-text = La solicitud se responde en la pestaña que se abrió en tu navegador. Si la has cerrado, vuelve a abrirla.
-elsewhere-opened = La solicitud se ha abierto en una pestaña nueva de tu navegador. Respóndela allí.
+elsewhere-opened = Se ha abierto una pestaña nueva en tu navegador. Continúa allí.
 elsewhere-over = Usa la pestaña que se abrió en tu navegador. Si ya no está, pregunta a tu asistente por el estado de la solicitud.
 open-in-browser = Abrir la solicitud en mi navegador
+open-list = Abrir la lista en mi navegador
 forged = Eso no vino de esta página
 forged-text = No se ha cambiado nada. Vuelve a abrir la solicitud y decide allí.
 oversized = Es demasiado largo
@@ -215,6 +239,7 @@ guard-action = Ejecutar la herramienta { $tool }
 guard-confirm = ¿Ejecutar esta herramienta con estos argumentos?
 allow = Aprobar y permitir esta herramienta durante { $span }
 allow-hint = Podrá ejecutarse sin preguntarte, también con otros argumentos.
+allowed-now = Has permitido esta herramienta durante un tiempo. Puedes anularlo aquí:
 span-minutes = { $count } { $count ->
     [one] minuto
    *[other] minutos
@@ -232,6 +257,8 @@ list = Tus solicitudes y herramientas permitidas
 list-empty = No hay nada pendiente ni has permitido que ninguna herramienta se ejecute sin preguntar.
 list-waiting = Te esperan a ti
 list-others = Esperan a otra persona
+list-answered = Respondidas y aún sin terminar
+list-not-run = Aprobada y aún sin ejecutar
 list-allowed = Permitidas por un tiempo
 allowed-through = A través de:
 allowed-for = Tiempo restante: { $span }
@@ -240,7 +267,9 @@ allowance-end = Dejar de permitir
 ## Where somebody else decides, these stand in for the message without `-requester` or `-approver`.
 
 take-back-requester = Retirar mi solicitud
+waiting-requester = Aprobada
 waiting-text-requester = Tu solicitud se ha aprobado, pero aún no se ha ejecutado. Vuelve a tu asistente y dile que continúe.
+denied-text-requester = Quien debía aprobarla ha rechazado tu solicitud, así que no se ejecutará.
 approval-note-approver = El asistente de esa persona hizo esta solicitud. Apruébala solo si la has revisado.
 reason-hint-approver = Esa persona y su asistente leerán esto.
 repeat-maybe-approver = Hace poco se aprobó una solicitud idéntica, que puede haberse ejecutado. Si apruebas, puede ocurrir dos veces.
@@ -248,4 +277,5 @@ waiting-approver = Aprobada
 waiting-text-approver = La solicitud se ejecutará cuando vuelva el asistente que la hizo. Puedes cerrar esta pestaña.
 running-text-approver = La aprobación se ha recibido y aún no hay resultado.
 withdrawn-text-approver = La solicitud se retiró antes de ejecutarse.
+refused-later-approver = Se rechazó un paso posterior
 expired-text-approver = La solicitud no se ejecutó.

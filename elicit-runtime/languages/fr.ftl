@@ -68,6 +68,7 @@ no-scheme = « { $field } » doit commencer par https:// ou l’équivalent
 no-host = « { $field } » demande un nom d’hôte après les deux barres obliques, comme dans https://example.com
 inner-spaces = « { $field } » ne doit pas contenir d’espaces
 lost-lines = « { $field } » compte plusieurs lignes, et le champ n’en avait qu’une. Collez le texte de nouveau dans ce champ plus grand
+wrapped-secret = { $field } contient une espace au milieu, comme une clé coupée sur deux lignes. Collez-la de nouveau sur une seule ligne, ou cochez la case en dessous
 
 ## A request
 
@@ -98,6 +99,13 @@ expires-at = Soit à { $time } ({ $place }).
 no-longer-open = Cette demande n’est plus ouverte.
 unattended = Votre assistant n’attend plus.
 unattended-text = Vous pouvez encore répondre. Rien ne sera exécuté tant que vous n’aurez pas aussi demandé à votre assistant de continuer.
+offline = Le serveur s’est arrêté ou est injoignable. Cette page montre le dernier état connu.
+unsent = Votre dernier clic n’a peut-être pas atteint le serveur.
+reference = Demande { $code }
+queue = { $place } sur { $total }
+previous = Juste avant :
+next = Passer à la demande suivante
+too-early = Cette demande vient d’apparaître, votre clic n’a donc pas compté. Lisez-la, puis décidez.
 
 ## The details of a request
 
@@ -120,8 +128,14 @@ table-size = { $rows } lignes, { $columns } { $columns ->
 }
 mark-hidden = Un tel code représente un caractère que vous ne verriez pas autrement.
 mark-direction = Un tel code représente un caractère caché qui peut changer l’ordre du texte.
-mark-space = Un tel signe représente une espace, une tabulation ou un saut de ligne au début ou à la fin.
+mark-space = Ce signe représente une espace au début d’un texte ou à la fin d’une ligne.
 mark-lookalike = Une lettre ainsi marquée vient d’un autre alphabet que le reste du mot.
+mark-unnormalized = Une lettre ainsi marquée est enregistrée de façon inhabituelle, et un programme peut ne pas la prendre pour celle que vous voyez.
+mark-return = Ce signe représente un retour chariot, que Windows place avant chaque saut de ligne.
+mark-other-space = Une espace soulignée de points n’est pas une espace ordinaire, par exemple une espace insécable.
+stored-order = Afficher tout le texte de gauche à droite, dans l’ordre où il est enregistré
+diff-size = Lignes : { $removed } en moins, { $added } en plus
+diff-unchanged = { $count } lignes inchangées
 
 ## A form
 
@@ -136,6 +150,8 @@ optional = (facultatif)
 choose = Choisir…
 secret-kept = Votre saisie est conservée, mais pas affichée. Laissez le champ vide pour l’utiliser.
 secret-keep = Utiliser ma saisie précédente
+space-is-meant = L’espace en fait partie
+select-all = Tout sélectionner
 limit-range = De { $min } à { $max }.
 limit-min = Au moins { $limit }.
 limit-max = Au plus { $limit }.
@@ -176,12 +192,18 @@ done = Exécutée
 done-text = La demande a été exécutée. Vous pouvez fermer cet onglet.
 failed = Cela n’a pas abouti
 failed-text = Le travail a commencé, puis s’est arrêté. Une partie a pu être exécutée : vérifiez avant de redemander.
+refused-later = Vous avez refusé une étape suivante
+refused-later-text = Le travail ne s’est pas achevé après ce refus. Ce qui a été fait avant cette étape reste fait.
 lost = Le résultat est inconnu
 lost-text = Votre réponse a été utilisée, mais aucun résultat n’a été enregistré. La demande a pu être exécutée : vérifiez avant de redemander.
 denied = Refusée
 denied-text = La demande ne sera pas exécutée. Vous pouvez fermer cet onglet.
 withdrawn = Cela ne sera pas exécuté
 withdrawn-text = La demande a été retirée avant d’être exécutée. Si vous la souhaitez toujours, redemandez à votre assistant.
+taken-back-text = La demande ou sa réponse a été reprise avant son exécution.
+unrecorded-text = Le serveur n’a pas pu consigner la décision, et n’y a donc pas donné suite.
+server-stopped-text = Le serveur s’est arrêté avant d’exécuter la demande. L’assistant doit la refaire.
+look-again = Vérifier de nouveau
 expired = Ce lien a expiré
 expired-text = La demande n’a pas été exécutée. Si vous la souhaitez toujours, redemandez à votre assistant.
 too-late = C’est arrivé trop tard
@@ -191,6 +213,7 @@ too-late-text = La demande était déjà réglée : votre dernier clic n’a do
 
 foreign = Ce lien est destiné à un autre compte
 foreign-text = Connectez-vous avec le compte qu’utilise votre assistant. Si quelqu’un vous a envoyé ce lien, fermez cet onglet.
+signed-in-as = Compte connecté :
 switch-account = Changer de compte
 unknown = Ce lien est inconnu
 unknown-text = Il est incomplet ou trop ancien. Si vous y avez déjà répondu, la demande a pu être exécutée : vérifiez avant de redemander.
@@ -198,11 +221,12 @@ unavailable = Un problème est survenu de notre côté
 unavailable-text = Rouvrez la demande dans un instant pour voir où elle en est.
 signed-out = Votre session est fermée
 signed-out-text = Rien n’a été modifié. Rouvrez la demande pour vous connecter.
-elsewhere = Ce lien ne permet pas de répondre à la demande
+elsewhere = Répondez à cette demande dans votre navigateur
 elsewhere-text = La réponse se donne dans l’onglet qui s’est ouvert dans votre navigateur. Si vous l’avez fermé, rouvrez-le.
-elsewhere-opened = La demande a été ouverte dans un nouvel onglet de votre navigateur. Répondez-y dans cet onglet.
+elsewhere-opened = Un nouvel onglet s’est ouvert dans votre navigateur. Continuez dans cet onglet.
 elsewhere-over = Utilisez l’onglet qui s’est ouvert dans votre navigateur. S’il a disparu, demandez à votre assistant où en est la demande.
 open-in-browser = Ouvrir la demande dans mon navigateur
+open-list = Ouvrir la liste dans mon navigateur
 forged = Cela ne venait pas de cette page
 forged-text = Rien n’a été modifié. Rouvrez la demande et décidez-y.
 oversized = C’est trop long
@@ -215,6 +239,7 @@ guard-action = Exécuter l’outil { $tool }
 guard-confirm = Exécuter cet outil avec ces arguments ?
 allow = Approuver et autoriser cet outil pendant { $span }
 allow-hint = Il pourra alors s’exécuter sans vous demander, même avec d’autres arguments.
+allowed-now = Vous avez autorisé cet outil pour un temps. Vous pouvez y mettre fin ici :
 span-minutes = { $count } { $count ->
     [one] minute
    *[other] minutes
@@ -232,6 +257,8 @@ list = Vos demandes et outils autorisés
 list-empty = Rien n’est en attente, et vous n’avez autorisé aucun outil à s’exécuter sans demander.
 list-waiting = En attente de votre réponse
 list-others = En attente d’une autre personne
+list-answered = Répondues et pas encore terminées
+list-not-run = Approuvée et pas encore exécutée
 list-allowed = Autorisés temporairement
 allowed-through = Via :
 allowed-for = Temps restant : { $span }
@@ -240,7 +267,9 @@ allowance-end = Ne plus autoriser
 ## Where somebody else decides, these stand in for the message without `-requester` or `-approver`.
 
 take-back-requester = Retirer ma demande
+waiting-requester = Approuvée
 waiting-text-requester = Votre demande a été approuvée, mais pas encore exécutée. Retournez à votre assistant et dites-lui de continuer.
+denied-text-requester = La personne chargée d’approuver a refusé votre demande, qui ne sera donc pas exécutée.
 approval-note-approver = L’assistant de cette personne a fait cette demande. Ne l’approuvez qu’après l’avoir vérifiée.
 reason-hint-approver = Cette personne et son assistant liront ceci.
 repeat-maybe-approver = Une demande identique a été approuvée il y a peu et a peut-être été exécutée. Si vous approuvez, cela peut se produire deux fois.
@@ -248,4 +277,5 @@ waiting-approver = Approuvée
 waiting-text-approver = La demande sera exécutée au retour de l’assistant qui l’a faite. Vous pouvez fermer cet onglet.
 running-text-approver = L’approbation a été prise en compte, et il n’y a pas encore de résultat.
 withdrawn-text-approver = La demande a été retirée avant d’être exécutée.
+refused-later-approver = Une étape suivante a été refusée
 expired-text-approver = La demande n’a pas été exécutée.

@@ -56,6 +56,7 @@ no-scheme = 「{ $field }」は https:// などで始めてください
 no-host = 「{ $field }」には https://example.com のように、スラッシュ2つの後にホスト名が必要です
 inner-spaces = 「{ $field }」に空白は使えません
 lost-lines = 「{ $field }」は複数行ですが、入力欄は1行でした。この大きな欄にもう一度貼り付けてください
+wrapped-secret = { $field }の途中に空白があります。キーが2行に折り返されていた可能性があります。1行にして貼り直すか、下のチェックボックスをオンにしてください
 
 ## A request
 
@@ -80,6 +81,13 @@ expires-at = 期限は { $time }（{ $place }）です。
 no-longer-open = このリクエストの受付は終了しました。
 unattended = アシスタントは待機を終了しました。
 unattended-text = 回答はまだ可能です。アシスタントに続行を指示するまで、何も実行されません。
+offline = サーバーが停止しているか、接続できません。このページには最後に確認できた状態を表示しています。
+unsent = 最後のクリックはサーバーに届いていない可能性があります。
+reference = リクエスト { $code }
+queue = { $place } / { $total }
+previous = ひとつ前:
+next = 次のリクエストへ
+too-early = このリクエストは表示されたばかりのため、クリックは無効になりました。内容を読んでから判断してください。
 
 ## The details of a request
 
@@ -93,8 +101,14 @@ lines = { $count }行
 table-size = { $rows }行、{ $columns }列
 mark-hidden = このようなコードは、そのままでは見えない文字を表します。
 mark-direction = このようなコードは、文字の並び順を変えることがある隠れた文字を表します。
-mark-space = このような記号は、先頭または末尾の空白、タブ、改行を表します。
+mark-space = この記号は、テキストの先頭または行末の空白を表します。
 mark-lookalike = このように示された文字は、同じ単語のほかの文字とは別の文字体系のものです。
+mark-unnormalized = このように示された文字は通常と異なる形式で保存されているため、プログラムでは別の文字として扱われることがあります。
+mark-return = この記号は、Windowsが改行の前に付ける復帰文字を表します。
+mark-other-space = 点線の付いた空白は、全角スペースなど通常と異なる空白です。
+stored-order = すべての文字を保存されている順に左から右へ表示する
+diff-size = 削除 { $removed }行、追加 { $added }行
+diff-unchanged = 変更のない{ $count }行
 
 ## A form
 
@@ -109,6 +123,8 @@ optional = （任意）
 choose = 選択してください
 secret-kept = 入力内容は保持されていますが、表示されません。そのまま使う場合は空欄にしてください。
 secret-keep = 前回の入力を使う
+space-is-meant = この空白は正しい
+select-all = すべて選択
 limit-range = { $min }以上{ $max }以下。
 limit-min = { $limit }以上。
 limit-max = { $limit }以下。
@@ -143,12 +159,18 @@ done = 実行しました
 done-text = リクエストは実行されました。このタブは閉じてかまいません。
 failed = 完了しませんでした
 failed-text = 処理は開始されましたが、途中で止まりました。一部が実行された可能性があるため、再度依頼する前に確認してください。
+refused-later = 後のステップを拒否しました
+refused-later-text = 拒否の後、処理は完了しませんでした。そのステップより前に行われた内容はそのまま残ります。
 lost = 結果は不明です
 lost-text = 回答は使われましたが、結果は記録されていません。実行された可能性があるため、再度依頼する前に確認してください。
 denied = 拒否しました
 denied-text = リクエストは実行されません。このタブは閉じてかまいません。
 withdrawn = 実行されません
 withdrawn-text = リクエストは実行前に取り下げられました。必要であれば、もう一度アシスタントに依頼してください。
+taken-back-text = リクエストまたはその回答は、実行前に取り消されました。
+unrecorded-text = サーバーが判断を記録できなかったため、実行されませんでした。
+server-stopped-text = リクエストの実行前にサーバーが停止しました。アシスタントが改めてリクエストする必要があります。
+look-again = もう一度確認する
 expired = このリンクは期限切れです
 expired-text = リクエストは実行されていません。必要であれば、もう一度アシスタントに依頼してください。
 too-late = 間に合いませんでした
@@ -158,6 +180,7 @@ too-late-text = リクエストはすでに確定していたため、今の操�
 
 foreign = このリンクは別のアカウント用です
 foreign-text = アシスタントが使っているアカウントでログインしてください。ほかの人から届いたリンクであれば、このタブを閉じてください。
+signed-in-as = サインイン中のアカウント:
 switch-account = アカウントを切り替える
 unknown = このリンクは見つかりません
 unknown-text = リンクが不完全か、古すぎます。以前に回答している場合は実行された可能性があるため、再度依頼する前に確認してください。
@@ -165,11 +188,12 @@ unavailable = サーバー側で問題が発生しました
 unavailable-text = 少し待ってからリクエストを開き直し、状況を確認してください。
 signed-out = ログアウトされています
 signed-out-text = 何も変更されていません。リクエストを開き直してログインしてください。
-elsewhere = このリンクからはリクエストに回答できません
+elsewhere = このリクエストにはブラウザで回答します
 elsewhere-text = リクエストには、ブラウザで開かれたタブで回答します。閉じてしまった場合は、開き直してください。
-elsewhere-opened = リクエストをブラウザーの新しいタブで開きました。そちらで回答してください。
+elsewhere-opened = ブラウザで新しいタブを開きました。そちらで続けてください。
 elsewhere-over = ブラウザで開かれたタブを使用してください。見つからない場合は、リクエストの状況をアシスタントに確認してください。
 open-in-browser = ブラウザでリクエストを開く
+open-list = 一覧をブラウザで開く
 forged = このページからの操作ではありません
 forged-text = 何も変更されていません。リクエストを開き直し、そこで判断してください。
 oversized = 長すぎます
@@ -182,6 +206,7 @@ guard-action = ツール { $tool } を実行
 guard-confirm = このツールを次の引数で実行しますか？
 allow = 承認して、このツールを{ $span }許可
 allow-hint = その間は、別の引数でも確認なしで実行できるようになります。
+allowed-now = このツールを一定時間許可しました。許可はこちらで終了できます:
 span-minutes = { $count }分間
 span-hours = { $count }時間
 span-days = { $count }日間
@@ -196,6 +221,8 @@ list = リクエストと許可したツール
 list-empty = 待機中のものはなく、確認なしの実行を許可したツールもありません。
 list-waiting = あなたの回答待ち
 list-others = 他の人の回答待ち
+list-answered = 回答済み（未完了）
+list-not-run = 承認済み（未実行）
 list-allowed = 一時的に許可
 allowed-through = 経由：
 allowed-for = 残り時間：{ $span }
@@ -204,7 +231,9 @@ allowance-end = 許可をやめる
 ## Where somebody else decides, these stand in for the message without `-requester` or `-approver`.
 
 take-back-requester = リクエストを取り下げる
+waiting-requester = 承認されました
 waiting-text-requester = リクエストは承認されましたが、まだ実行されていません。アシスタントに戻って続行するよう伝えてください。
+denied-text-requester = 承認者がリクエストを拒否したため、実行されません。
 approval-note-approver = これはその人のアシスタントからのリクエストです。内容を確認した場合にのみ承認してください。
 reason-hint-approver = この内容は依頼者とそのアシスタントが読みます。
 repeat-maybe-approver = 同じリクエストが少し前に承認され、実行された可能性があります。承認すると二重に実行されることがあります。
@@ -212,4 +241,5 @@ waiting-approver = 承認済み
 waiting-text-approver = 依頼元のアシスタントが戻ったときに実行されます。このタブは閉じてかまいません。
 running-text-approver = 承認は受理されましたが、結果はまだ出ていません。
 withdrawn-text-approver = リクエストは実行前に取り下げられました。
+refused-later-approver = 後のステップが拒否されました
 expired-text-approver = リクエストは実行されませんでした。

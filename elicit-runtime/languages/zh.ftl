@@ -56,6 +56,7 @@ no-scheme = “{ $field }”必须以 https:// 等开头
 no-host = “{ $field }”在两个斜杠后需要主机名，例如 https://example.com
 inner-spaces = “{ $field }”不能包含空格
 lost-lines = “{ $field }”有多行，而输入框只有一行。请重新粘贴到这个更大的输入框中
+wrapped-secret = { $field }中间有空格，可能是密钥被折成了两行。请将其作为一行重新粘贴，或勾选下方的复选框
 
 ## A request
 
@@ -80,6 +81,13 @@ expires-at = 即 { $time }（{ $place }）。
 no-longer-open = 此请求已结束。
 unattended = 您的助手已停止等待。
 unattended-text = 您仍然可以作答。在您让助手继续之前，不会执行任何操作。
+offline = 服务器已停止或无法连接。此页面显示的是最后已知的状态。
+unsent = 您最后一次点击可能未送达服务器。
+reference = 请求 { $code }
+queue = 第 { $place } 个，共 { $total } 个
+previous = 上一个：
+next = 转到下一个请求
+too-early = 此请求刚刚出现，因此您的点击未生效。请先阅读再做决定。
 
 ## The details of a request
 
@@ -93,8 +101,14 @@ lines = { $count } 行
 table-size = { $rows } 行，{ $columns } 列
 mark-hidden = 这样的代码表示一个原本看不见的字符。
 mark-direction = 这样的代码表示一个可能改变文字顺序的隐藏字符。
-mark-space = 这样的符号表示开头或结尾的空格、制表符或换行。
+mark-space = 此符号表示文本开头或行尾的空格。
 mark-lookalike = 这样标出的字母与所在单词的其余字母不属于同一字母表。
+mark-unnormalized = 这样标记的字符以不常见的方式存储，程序可能不会将其视为您看到的字符。
+mark-return = 此符号表示回车符，Windows 会在每个换行符前加上它。
+mark-other-space = 带点线的空格不是普通空格，例如全角空格。
+stored-order = 按存储顺序从左到右显示所有文本
+diff-size = 删除 { $removed } 行，新增 { $added } 行
+diff-unchanged = { $count } 行未更改
 
 ## A form
 
@@ -109,6 +123,8 @@ optional = （选填）
 choose = 请选择…
 secret-kept = 您输入的内容已保留，但不会显示。留空即可沿用。
 secret-keep = 沿用之前输入的内容
+space-is-meant = 该空格是内容的一部分
+select-all = 全选
 limit-range = { $min } 至 { $max }。
 limit-min = 不小于 { $limit }。
 limit-max = 不大于 { $limit }。
@@ -143,12 +159,18 @@ done = 已执行
 done-text = 请求已执行。您可以关闭此标签页。
 failed = 未能完成
 failed-text = 处理已开始，但中途停止。部分操作可能已执行，请先核实再重新请求。
+refused-later = 您拒绝了后续步骤
+refused-later-text = 拒绝之后，工作未能完成。该步骤之前已完成的内容保持不变。
 lost = 结果未知
 lost-text = 您的回答已被使用，但没有记录结果。请求可能已执行，请先核实再重新请求。
 denied = 已拒绝
 denied-text = 该请求不会执行。您可以关闭此标签页。
 withdrawn = 不会执行
 withdrawn-text = 请求在执行前已被撤回。如仍需要，请再次告知您的助手。
+taken-back-text = 该请求或其回答在执行前已被收回。
+unrecorded-text = 服务器无法记录该决定，因此没有执行。
+server-stopped-text = 服务器在执行请求前已停止。助手需要重新发起请求。
+look-again = 再次查看
 expired = 此链接已过期
 expired-text = 请求未执行。如仍需要，请再次告知您的助手。
 too-late = 操作为时已晚
@@ -158,6 +180,7 @@ too-late-text = 该请求此前已有定论，因此您刚才的操作未产生�
 
 foreign = 此链接属于其他账号
 foreign-text = 请使用助手所用的账号登录。如果此链接是他人发给您的，请关闭此标签页。
+signed-in-as = 当前登录的账户：
 switch-account = 切换账号
 unknown = 无法识别此链接
 unknown-text = 链接不完整或时间过久。如果您此前已作答，请求可能已执行，请先核实再重新请求。
@@ -165,11 +188,12 @@ unavailable = 我们这边出了问题
 unavailable-text = 请稍后重新打开请求以查看其状态。
 signed-out = 您已退出登录
 signed-out-text = 未做任何更改。请重新打开请求并登录。
-elsewhere = 无法通过此链接回复请求
+elsewhere = 请在浏览器中回复此请求
 elsewhere-text = 请在浏览器已打开的标签页中回复该请求。如果您已将其关闭，请重新打开。
-elsewhere-opened = 请求已在浏览器的新标签页中打开，请在那里作答。
+elsewhere-opened = 已在浏览器中打开新标签页，请在那里继续。
 elsewhere-over = 请使用浏览器中已打开的标签页。如果找不到，请向助手询问该请求的状态。
 open-in-browser = 在我的浏览器中打开请求
+open-list = 在我的浏览器中打开列表
 forged = 该操作并非来自此页面
 forged-text = 未做任何更改。请重新打开请求并在该页面做出决定。
 oversized = 内容过长
@@ -182,6 +206,7 @@ guard-action = 运行工具 { $tool }
 guard-confirm = 要使用以下参数运行此工具吗？
 allow = 批准，并允许此工具 { $span }
 allow-hint = 在此期间，即使参数不同，它也可以不经询问直接运行。
+allowed-now = 您已暂时允许此工具。可在此处终止：
 span-minutes = { $count } 分钟
 span-hours = { $count } 小时
 span-days = { $count } 天
@@ -196,6 +221,8 @@ list = 您的请求和已允许的工具
 list-empty = 没有待处理的请求，您也没有允许任何工具不经询问运行。
 list-waiting = 等待您处理
 list-others = 等待他人处理
+list-answered = 已回答，尚未结束
+list-not-run = 已批准，尚未执行
 list-allowed = 临时允许
 allowed-through = 通过：
 allowed-for = 剩余时间：{ $span }
@@ -204,7 +231,9 @@ allowance-end = 停止允许
 ## Where somebody else decides, these stand in for the message without `-requester` or `-approver`.
 
 take-back-requester = 撤回我的请求
+waiting-requester = 已批准
 waiting-text-requester = 您的请求已获批准，但尚未执行。请返回助手并让它继续。
+denied-text-requester = 审批人已拒绝您的请求，因此不会执行。
 approval-note-approver = 此请求由该用户的助手发起。请核实后再批准。
 reason-hint-approver = 该用户及其助手会看到此内容。
 repeat-maybe-approver = 不久前已批准过相同的请求，且可能已执行。如果批准，可能会执行两次。
@@ -212,4 +241,5 @@ waiting-approver = 已批准
 waiting-text-approver = 发起请求的助手返回后即会执行。您可以关闭此标签页。
 running-text-approver = 批准已被受理，目前还没有结果。
 withdrawn-text-approver = 请求在执行前已被撤回。
+refused-later-approver = 后续步骤已被拒绝
 expired-text-approver = 该请求未执行。

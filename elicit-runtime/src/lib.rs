@@ -73,6 +73,8 @@ pub mod staging;
 pub mod testing;
 
 #[cfg(feature = "dialog")]
+pub use approvals::Diff;
+#[cfg(feature = "dialog")]
 pub use dialog::{Ask, Dialogs, Halt};
 /// Makes a struct a form, or an enum or a newtype a field's type.
 ///

@@ -1,7 +1,7 @@
 //! Requests to the pages' router, as a browser makes them. `scripts/test-browser` uses a real one.
 
 use axum::Router;
-use axum::body::{Body, to_bytes};
+use axum::body::{Body, BodyDataStream, to_bytes};
 use axum::http::{HeaderMap, Request, request};
 use elicit_runtime::Dialogs;
 use elicit_runtime::pages::Pages;
@@ -48,6 +48,13 @@ impl Browser {
 
     pub(crate) async fn get(&self, record: &str) -> Page {
         self.send(Request::get("/").header("cookie", "me"), record, String::new()).await
+    }
+
+    /// The stream of updates that the script of an open tab reads.
+    pub(crate) async fn follow(&self, record: &str) -> BodyDataStream {
+        let request = Request::get(format!("/pages/{record}?follow")).header("cookie", "me");
+        let response = self.0.clone().oneshot(request.body(Body::empty()).unwrap()).await;
+        response.unwrap().into_body().into_data_stream()
     }
 
     /// Posts, and follows the redirect.

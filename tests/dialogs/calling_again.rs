@@ -38,7 +38,7 @@ async fn plain_client(server: impl ServerHandler) -> Wire {
 
 /// How many requests the local user's list page links to.
 async fn open_requests(dialogs: &Dialogs) -> usize {
-    Browser::new(dialogs).get("list").await.between("<a href=\"", "\"").len()
+    Browser::new(dialogs).get("list").await.between("<a id=\"request-", "\"").len()
 }
 
 #[both_ways(start_paused = true)]

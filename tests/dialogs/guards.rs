@@ -136,8 +136,8 @@ async fn arguments_stay_text_in_a_confirmation() {
 async fn arguments_too_large_to_show_are_refused_and_never_cut() {
     let of = |bytes: usize| json!({ "text": "a".repeat(bytes) });
     for (dialogs, ruling, bytes) in [
-        (local().0, Ruling::Approve, 64 << 10),
-        (local().0, Ruling::Confirm, 64 << 10),
+        (local().0, Ruling::Approve, 4 << 20),
+        (local().0, Ruling::Confirm, 4 << 20),
         (this_way(Dialogs::local_user()), Ruling::Confirm, 4 << 10),
     ] {
         let (server, files) = Files::behind(&dialogs, ruling);

@@ -76,10 +76,10 @@ async fn complete(mut wire: Wire, browser: &Browser) -> Wire {
 #[tokio::test]
 async fn one_handler_completes_on_every_client() {
     let kinds = [json!({}), json!({ "elicitation": {} }), both_modes()];
-    for (version, capabilities) in ProtocolVersion::KNOWN_VERSIONS
+    let clients = ProtocolVersion::KNOWN_VERSIONS
         .iter()
-        .flat_map(|version| kinds.iter().map(move |kind| (version.as_str(), kind)))
-    {
+        .flat_map(|version| kinds.iter().map(move |kind| (version.as_str(), kind)));
+    let completions = clients.map(async |(version, capabilities)| {
         for (over_http, restarted) in [(false, false), (false, true), (true, false), (true, true)] {
             let callers = if over_http {
                 this_way(Dialogs::authenticated(|_| Some(me())))
@@ -102,7 +102,8 @@ async fn one_handler_completes_on_every_client() {
             );
             assert_eq!(wire.heard.contains(r#""mode":"url""#), *capabilities == both_modes(), "{version}");
         }
-    }
+    });
+    futures_util::future::join_all(completions).await;
 }
 
 #[tokio::test(start_paused = true)]

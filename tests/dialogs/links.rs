@@ -332,7 +332,7 @@ async fn fields_past_the_limit_are_refused_before_all_of_them_are_looked_at() {
         Server::new(&local().0, async |ask: Ask, _| ask.approve("a", "Pay", Endless).await.map(drop));
     assert_eq!(
         text(&Wire::to(server, NEWEST).await.call(tool()).await),
-        "the fields are larger than 65536 bytes"
+        "the fields are larger than 4194304 bytes"
     );
 }
 

@@ -166,7 +166,7 @@ async fn posted(field: &str, inputs: &str) -> Value {
 #[both_ways(start_paused = true)]
 async fn a_page_takes_input_as_browsers_send_it() {
     let cases = [
-        ("name", "field.name=+Z%C3%B6e+", json!(" Zöe ")),
+        ("name", "field.name=+Z%C3%B6e+", json!("Zöe")),
         ("name", "field.name=", json!("Name is required.")),
         ("name", "field.name=a&field.name=b", json!("Name must be text.")),
         ("email", "field.email=+a%40example.com%C2%A0", json!("a@example.com")),

@@ -3,10 +3,13 @@
 use std::time::Duration;
 
 use axum::http::Request;
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use elicit_runtime::Dialogs;
 use elicit_runtime::pages::{Pages, PagesError};
 use elicit_runtime::protocol::UrlFlaw;
 use elicit_runtime::staging::{Fields, Staging, Status};
+use sha2::{Digest, Sha256};
 
 use crate::browser::Browser;
 use crate::probe::{Health, Probe};
@@ -47,24 +50,26 @@ async fn staged_text_stays_text_and_nothing_in_it_is_invisible() {
         r#"{{"<i onclick=\"a\">": "<script>a</script>", "to": "a\u202eb\u0000\u200b\nc", "long": "{long}"}}"#
     );
     let page = Browser::new(&dialogs).get(&stage(&staging, "<img src=a>\u{2066}", &fields).await).await;
-    assert!(["<script", "<img", "<i on", "<b>", "\u{2066}"].iter().all(|markup| !page.html.contains(markup)));
+    assert!(
+        ["<script>", "<img", "<i on", "<b>", "\u{2066}"].iter().all(|markup| !page.html.contains(markup))
+    );
     assert_eq!(page.texts("<dd>", "</dd>")[1..], ["2 linesaU+202EbU+0000U+200B\nc", &long]);
 }
 
 #[both_ways(start_paused = true)]
 async fn the_time_left_counts_down_until_the_link_is_no_longer_open() {
     let (browser, _, record) = pending().await;
-    for (seconds, text, reloads) in [
-        (0, "This link expires in 10 minutes.", true),
-        (540, "This link expires in 1 minute.", true),
-        (45, "This link expires in less than a minute.", true),
-        (15, "This request is no longer open.", false),
+    for (seconds, text) in [
+        (0, "This link expires in 10 minutes."),
+        (540, "This link expires in 1 minute."),
+        (45, "This link expires in less than a minute."),
     ] {
         tokio::time::sleep(Duration::from_secs(seconds)).await;
-        let page = browser.get(&format!("{record}?expiry")).await;
-        assert_eq!(page.texts("<body class=\"expiry\">", "</body>"), [text]);
-        assert_eq!(page.headers.contains_key("refresh"), reloads);
+        let page = browser.get(&record).await;
+        assert_eq!(page.between("aria-label=\"Time left\">", "<"), [text]);
     }
+    tokio::time::sleep(Duration::from_secs(15)).await;
+    assert_eq!(browser.get(&record).await.heading().1, "This link has expired");
 }
 
 #[both_ways]
@@ -74,7 +79,7 @@ async fn a_link_with_a_slash_after_it_leads_to_the_link() {
 }
 
 #[both_ways]
-async fn every_response_forbids_framing_caching_scripts_and_outside_referrers() {
+async fn every_response_forbids_framing_caching_other_scripts_and_outside_referrers() {
     let (browser, _, record) = pending().await;
     for page in [
         browser.get(&record).await,
@@ -87,11 +92,10 @@ async fn every_response_forbids_framing_caching_scripts_and_outside_referrers() 
             ["DENY", "no-store", "same-origin"]
         );
         let policy = header("content-security-policy");
-        assert!(
-            policy.starts_with("default-src 'none'")
-                && policy.contains("frame-ancestors 'none'")
-                && !policy.contains("script")
-        );
+        assert!(policy.starts_with("default-src 'none'") && policy.contains("frame-ancestors 'none'"));
+        let script = page.between("<script type=\"module\">", "</script>").concat();
+        let allowed = format!("; script-src 'sha256-{}';", STANDARD.encode(Sha256::digest(script)));
+        assert!(page.status == 303 || policy.contains(&allowed), "{policy}");
     }
 }
 

@@ -18,22 +18,22 @@ const WAITING: &str = "Waiting for your assistant";
 const TOO_LATE: &str = "That came too late";
 
 #[both_ways(start_paused = true)]
-async fn an_approval_waits_for_its_call_and_is_then_carried_out_which_its_page_knows_for_a_day() {
+async fn an_approval_waits_for_its_call_and_is_then_carried_out_which_its_page_knows_for_a_week() {
     let dialogs = local().0;
     let (browser, mut wire) = (Browser::new(&dialogs), Wire::to(Server::payment(&dialogs), NEWEST).await);
     let asked = wire.call(tool()).await;
     let page = browser.submit(link(&asked), APPROVE).await;
-    assert!(page.heading().1 == WAITING && page.headers.contains_key("refresh"));
+    assert!(page.heading().1 == WAITING && !page.headers.contains_key("refresh"));
 
     assert_eq!(text(&wire.call(consent(&asked)).await), PAID);
-    for hours in [0, 23] {
+    for hours in [0, 7 * 24 - 1] {
         sleep(Duration::from_hours(hours)).await;
         let page = browser.get(link(&asked)).await;
-        assert!(page.heading() == (200, "Carried out") && !page.headers.contains_key("refresh"));
+        assert_eq!(page.heading(), (200, "Carried out"));
         let stranger = Request::get("/").header("cookie", "stranger");
         assert_ne!(browser.send(stranger, link(&asked), String::new()).await.status, 200);
     }
-    sleep(Duration::from_hours(2)).await;
+    sleep(Duration::from_hours(7 * 24)).await;
     assert!(browser.get(link(&asked)).await.html.contains("may have been carried out"));
 }
 
@@ -76,9 +76,9 @@ async fn a_click_in_the_last_minute_that_the_page_promises_still_counts() {
 }
 
 #[both_ways(start_paused = true)]
-async fn a_page_tells_work_that_goes_on_from_work_that_failed() {
+async fn a_page_tells_work_that_goes_on_from_work_that_the_person_stopped() {
     let dialogs = local().0;
-    for (answer, heading) in [(yes(), "Carried out"), (action("decline"), "This did not finish")] {
+    for (answer, heading) in [(yes(), "Carried out"), (action("decline"), "You said no to a later step")] {
         let server = Server::new(&dialogs, async |ask: Ask, _: Count| {
             ask.approve("pay", "Pay", json!({})).await?;
             ask.confirm("more", "And the tip?").await.map(|()| "Paid".to_owned())

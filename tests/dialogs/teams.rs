@@ -51,7 +51,7 @@ impl Visitor {
     /// The headings of their list, and the records that it links to.
     async fn list(&self) -> (Vec<String>, Vec<String>) {
         let list = self.get("list").await;
-        (list.texts("<h2>", "</h2>"), list.texts("<a href=\"", "\""))
+        (list.texts("<h2>", "</h2>"), list.texts("<a id=\"request-", "\""))
     }
 }
 

@@ -23,11 +23,11 @@ async fn fills_at(limit: usize, attempt: impl AsyncFn(usize) -> Result<(), Error
 #[tokio::test]
 async fn an_action_its_fields_and_an_answer_have_sizes() {
     let (staging, owner) = (Staging::memory(), owner());
-    let id = staging.stage_page(&owner, &"a".repeat(256), fields_of(64 * KIB)).await.unwrap().id;
+    let id = staging.stage_page(&owner, &"a".repeat(256), fields_of(4096 * KIB)).await.unwrap().id;
     for extra in [1, 16 * KIB * KIB] {
         refuses!(staging.stage(&owner, &"a".repeat(256 + extra), fields()), Error::InvalidAction);
         refuses!(
-            staging.stage(&owner, "a", fields_of(64 * KIB + extra)),
+            staging.stage(&owner, "a", fields_of(4096 * KIB + extra)),
             Error::InvalidFields(FieldsError::TooLarge { .. })
         );
         refuses!(staging.submit(&id, &owner, "a".repeat(128 * KIB + extra)), Error::AnswerTooLarge { .. });

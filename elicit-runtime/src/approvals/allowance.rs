@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::history::list_channel;
 use super::shared::Approvals;
 use super::terms::outlasting;
 use crate::digest::{Digest, Hasher};
@@ -42,7 +43,9 @@ impl Allowance {
         }
         let key = key(person, &self.scope);
         let note = approvals.new_note(&key, person, self, self.until_ms)?;
-        approvals.replace_note(key, Some(topic(person)), note).await
+        approvals.replace_note(key, Some(topic(person)), note).await?;
+        approvals.store().announce(&[list_channel(person)]);
+        Ok(())
     }
 
     pub(crate) async fn exists(
@@ -63,6 +66,7 @@ impl Allowance {
             approvals.keep_note(key(person, scope), person, &(), 0).await?;
             let now_ms = approvals.store().now();
             approvals.keep_note(key_of_end(person, scope), person, &now_ms, outlasting(now_ms)).await?;
+            approvals.store().announce(&[list_channel(person)]);
         }
         Ok(())
     }

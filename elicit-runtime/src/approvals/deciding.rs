@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
-use super::shared::{Approvals, Browser};
+use super::history::History;
+use super::listing::waiting_for;
+use super::outcome::{ApprovalOutcome, PageUpdate, Progress, announce, standing};
+use super::shared::{Approvals, Browser, own_key};
 use super::terms::{COLLECTED_WITHIN, Person, Terms, outlasting, visited};
 use crate::digest::{Digest, Hasher};
 use crate::seal;
@@ -17,6 +20,10 @@ pub(crate) struct Part<'a> {
     /// As whom they act in the store: the requester if they are an approver, and otherwise themselves.
     pub owner: Principal,
     pub terms: Option<Terms>,
+    /// Who decides, if that is not the owner.
+    approvers: Vec<Person>,
+    /// The language that the request was made in, if the host named one.
+    pub language: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -24,6 +31,8 @@ pub(crate) enum Act<'a> {
     Approve,
     /// Approves, and allows the tool for a while.
     Allow,
+    /// Approves a request that waits when its tool is allowed.
+    Cover,
     Submit(&'a str),
     Deny(&'a str),
 }
@@ -36,6 +45,9 @@ pub(crate) struct Signature {
     /// `None` is a yes, and a no has its reason, which may be empty.
     pub denial: Option<String>,
     pub allows_until_ms: Option<u64>,
+    /// The person has not seen this request. They allowed its tool on the page of another.
+    #[serde(default)]
+    pub is_by_allowance: bool,
 }
 
 /// What a signature is under.
@@ -91,16 +103,21 @@ impl<'a> Part<'a> {
         record: &'a str,
         person: Principal,
     ) -> Result<Self, Error> {
-        let terms = Terms::of(approvals, record).await?;
-        let owner = match &terms {
-            Some(Terms::Referral { requester, approvers })
-                if approvers.iter().any(|approver| approver.is(&person)) =>
-            {
-                requester.principal()
-            }
-            _ => person.clone(),
+        let (terms, history) =
+            tokio::try_join!(Terms::of(approvals, record), History::read(approvals, record))?;
+        let (requester, approvers) = match (&terms, &history) {
+            (Some(Terms::Referral { requester, approvers }), _) => (requester.principal(), approvers.clone()),
+            (_, Some(history)) => (history.owner.principal(), history.approvers.clone()),
+            _ => (person.clone(), Vec::new()),
         };
-        Ok(Self { approvals, record, person, owner, terms })
+        let owner =
+            if approvers.iter().any(|approver| approver.is(&person)) { requester } else { person.clone() };
+        let language = match history {
+            Some(history) => history.language.filter(|_| history.owner.is(&owner)),
+            // Format version 2 kept the language in a note of its own.
+            None => approvals.read_note(own_key("elicit language v1", record, &owner)).await?,
+        };
+        Ok(Self { approvals, record, person, owner, terms, approvers, language })
     }
 
     pub(crate) fn is_approver(&self) -> bool {
@@ -109,7 +126,7 @@ impl<'a> Part<'a> {
 
     /// Whether the person's own request waits for somebody else.
     pub(crate) fn is_requester(&self) -> bool {
-        matches!(self.terms, Some(Terms::Referral { .. })) && !self.is_approver()
+        !self.approvers.is_empty() && !self.is_approver()
     }
 
     pub(crate) fn is_guarded(&self) -> bool {
@@ -118,13 +135,46 @@ impl<'a> Part<'a> {
 
     /// Decides a pending request. If another decision came first, the error says which.
     pub(crate) async fn decide(&self, act: Act<'_>) -> Result<(), Error> {
+        let decided = self.decide_in_the_store(act).await;
+        if let (Act::Allow, Ok(())) = (act, &decided) {
+            // A request that this misses still has its own page.
+            let _logged = self.cover_waiting_requests().await;
+        }
+        self.publish().await;
+        decided
+    }
+
+    async fn cover_waiting_requests(&self) -> Result<(), Error> {
+        let Some(scope) = self.terms.as_ref().and_then(Terms::scope) else { return Ok(()) };
+        for listed in waiting_for(self.approvals, &self.person).await? {
+            if listed.scope.as_deref() == Some(scope) {
+                let part = Part::new(self.approvals, &listed.record, self.person.clone()).await?;
+                let _logged = part.decide_in_the_store(Act::Cover).await;
+                part.publish().await;
+            }
+        }
+        Ok(())
+    }
+
+    /// Announces a decision. A refusal also goes into the history, which outlasts the record.
+    async fn publish(&self) {
+        let Self { approvals, record, owner, .. } = self;
+        match standing(approvals, record, owner).await.map(|standing| standing.progress) {
+            Ok(Progress::Ended(outcome @ (ApprovalOutcome::Denied | ApprovalOutcome::TakenBack))) => {
+                let _logged = PageUpdate::Report(outcome).make(approvals, record, owner).await;
+            }
+            _ => announce(approvals, record, owner, &self.approvers),
+        }
+    }
+
+    async fn decide_in_the_store(&self, act: Act<'_>) -> Result<(), Error> {
         let Self { approvals, record, owner, .. } = self;
         match act {
             Act::Deny(_) if self.is_requester() => return self.take_back().await,
             _ if self.is_requester() => return Err(Error::Foreign),
             _ if self.is_approver() => return self.decide_for_another(act).await,
             // A tool is allowed by the last signature, so this one must not be missing.
-            Act::Approve | Act::Allow if matches!(self.terms, Some(Terms::Allowance { .. })) => {
+            Act::Approve | Act::Allow | Act::Cover if matches!(self.terms, Some(Terms::Allowance { .. })) => {
                 self.sign(Signed::Decision, act).await?
             }
             // Any other decision counts even where there is no room to sign it.
@@ -134,7 +184,7 @@ impl<'a> Part<'a> {
             _ => {}
         }
         match act {
-            Act::Approve | Act::Allow => approvals.store().approve(record, owner).await,
+            Act::Approve | Act::Allow | Act::Cover => approvals.store().approve(record, owner).await,
             Act::Submit(content) => {
                 let sealed = approvals
                     .key_ring()
@@ -161,7 +211,9 @@ impl<'a> Part<'a> {
             return Err(Error::Approved);
         }
         let _logged = self.sign(Signed::TakingBack, Act::Deny("")).await;
-        self.approvals.store().withdraw(self.record, &self.owner).await
+        self.approvals.store().withdraw(self.record, &self.owner).await?;
+        self.publish().await;
+        Ok(())
     }
 
     fn signature(&self, act: Act<'_>) -> Signature {
@@ -171,9 +223,12 @@ impl<'a> Part<'a> {
             at_ms,
             denial: if let Act::Deny(reason) = act { Some(reason.to_owned()) } else { None },
             allows_until_ms: match (act, &self.terms) {
-                (Act::Allow, Some(Terms::Allowance { lasts_ms })) => Some(at_ms.saturating_add(*lasts_ms)),
+                (Act::Allow, Some(Terms::Allowance { lasts_ms, .. })) => {
+                    Some(at_ms.saturating_add(*lasts_ms))
+                }
                 _ => None,
             },
+            is_by_allowance: matches!(act, Act::Cover),
         }
     }
 

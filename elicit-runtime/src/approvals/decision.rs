@@ -1,8 +1,11 @@
 //! Reading what was decided on a page, and taking an approval up.
 
 use super::deciding::{Signature, Signed};
+use super::history::History;
+use super::outcome::{announce, seal_holder};
 use super::shared::Approvals;
 use crate::digest::Hasher;
+use crate::staging::news::Presence;
 use crate::staging::store::State;
 use crate::staging::{DialogId, Error, Principal, RecordId};
 
@@ -96,6 +99,7 @@ pub(crate) async fn redeem(
     (record, owner): (&str, &Principal),
     is_for_others: bool,
     (redeemer, until_ms): (DialogId, u64),
+    process: Option<&Presence>,
 ) -> Result<Finding, Error> {
     let is_signed = is_for_others || approvals.is_audited;
     let signature = if is_signed { Signed::Decision.signature(approvals, record).await? } else { None };
@@ -109,7 +113,15 @@ pub(crate) async fn redeem(
         };
         return Ok(Finding::Closed(Box::new(unsigned)));
     }
-    match approvals.store().redeem(record, owner, redeemer, until_ms).await {
+    let taken_up = async {
+        let holder = seal_holder(approvals, process);
+        let take_up = |history: &mut History| (history.is_taken_up, history.holder) = (true, holder.clone());
+        let history = History::update(approvals, (record, owner), until_ms, take_up).await?;
+        let content = approvals.store().redeem(record, owner, redeemer, until_ms).await?;
+        announce(approvals, record, owner, &history.approvers);
+        Ok(content)
+    };
+    match taken_up.await {
         Ok(content) => Ok(Finding::Redeemed { sealed: content.answer, signature }),
         Err(Error::Withdrawn | Error::Expired | Error::NotFound) => look(approvals, record, owner).await,
         Err(error) => Err(error),

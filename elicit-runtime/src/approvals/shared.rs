@@ -41,7 +41,7 @@ pub(crate) enum PagesAddress {
 
 /// The person's own browser, which the server opens on its local pages.
 pub(crate) trait Browser: Send + Sync {
-    /// Opens a record's page, unless that has been done. The error is for the model.
+    /// Sees to it that the person finds a request, in a new tab if need be. The error is for the model.
     fn open<'a>(&'a self, approvals: &'a Approvals, record: &'a str) -> BoxFuture<'a, Result<(), String>>;
 
     /// The address of the pages as a client may see it, once they are served.
@@ -159,16 +159,8 @@ impl Approvals {
         &self,
         key: Digest,
         topic: Option<Digest>,
-        mut note: Note,
+        note: Note,
     ) -> Result<(), Error> {
-        note.topic = topic.map(Into::into);
-        while !self.store().write_note(key.into(), note.clone()).await? {
-            let held = self.store().note(key.into()).await?;
-            if held.as_ref().is_some_and(|held| held.principal != note.principal) {
-                return Err(Error::Foreign);
-            }
-            note.version = held.map_or(1, |held| held.version + 1);
-        }
-        Ok(())
+        self.store().replace_note(key.into(), Note { topic: topic.map(Into::into), ..note }).await
     }
 }

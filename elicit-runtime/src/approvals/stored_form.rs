@@ -1,7 +1,7 @@
 //! A form as the text that a record holds, so that any process of a fleet can show it and check its answers.
 //!
 //! The serde types here are a stored format. Version 1 has no `version`, and holds a schema beside what a schema
-//! does not say. Version 2 holds whole fields.
+//! does not say. Version 2 holds whole fields. Version 3 also has details, which an older reader would leave unshown.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
@@ -17,8 +17,7 @@ use crate::form::form::Checked;
 use crate::form::rules::{Number, Rules};
 use crate::form::schema::parse_schema;
 use crate::form::{Choice, Field, Flaw, Form, FormError, Format, Kind, PageForm, Revision};
-
-const VERSION: u32 = 2;
+use crate::staging::Fields;
 
 /// The code of the forms that this process has asked. Code cannot travel with a record, so a process that
 /// lacks it leaves those checks to the waiting handler.
@@ -51,6 +50,17 @@ struct Stored {
     answer_limit: Option<usize>,
     /// What was wrong with the last answer.
     corrections: Option<String>,
+    /// The JSON text of what is shown above the inputs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    details: Option<Box<RawValue>>,
+}
+
+/// A form as its record holds it.
+pub(crate) struct StagedForm {
+    pub form: Form<()>,
+    /// What was wrong with the last answer.
+    pub corrections: Option<String>,
+    pub details: Option<Box<RawValue>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -228,11 +238,16 @@ impl<T> Form<T> {
 
 impl FormCode {
     /// A form with this code as a record holds it, with what to correct. Two calls may differ in a random name.
-    pub(crate) fn to_text(&self, form: &Form<()>, corrections: Option<String>) -> Result<String, FormError> {
+    pub(crate) fn to_text(
+        &self,
+        form: &Form<()>,
+        corrections: Option<String>,
+        details: Option<&Fields>,
+    ) -> Result<String, FormError> {
         form.check_schema(Revision::V2026_07_28)?;
         let shape: Vec<_> = form.fields().iter().map(|field| (field.name(), field.kind())).collect();
         let stored = Stored {
-            version: Some(VERSION),
+            version: Some(if details.is_some() { 3 } else { 2 }),
             code: format!("{} {shape:?}", self.type_name),
             closure: self.added.as_ref().and_then(|_| getrandom::u64().ok()),
             schema: None,
@@ -240,6 +255,10 @@ impl FormCode {
             closed: form.descriptor.closed,
             answer_limit: Some(form.descriptor.answer_limit),
             corrections,
+            details: details
+                .map(|it| serde_json::from_str(it.as_json()))
+                .transpose()
+                .map_err(|_| Flaw::Syntax)?,
         };
         let mut code = code();
         code.structs.extend(self.verify.map(|verify| (stored.code.clone(), verify)));
@@ -253,6 +272,29 @@ impl FormCode {
 }
 
 impl<T> PageForm<T> {
+    /// Shows `details`, a struct or a map, above the inputs, as an approval shows its fields. The page's button then
+    /// says "Approve". If JSON cannot hold the details as they are, the question halts before anybody is asked.
+    ///
+    /// ```
+    /// use elicit_runtime::{Ask, Diff, Elicit, ElicitPage, Halt};
+    /// use serde_json::json;
+    ///
+    /// #[derive(Elicit)]
+    /// #[elicit(page)]
+    /// struct Review {
+    ///     summary: String,
+    /// }
+    ///
+    /// async fn commit(ask: Ask, summary: &str, change: Diff) -> Result<Review, Halt> {
+    ///     let form = Review::page().prefill(&json!({ "summary": summary })).showing(json!({ "change": change }));
+    ///     ask.page_with("review", "Commit this change", &form).await
+    /// }
+    /// ```
+    pub fn showing(self, details: impl Serialize) -> Self {
+        let details = Fields::new(&details).map(Fields::into_json).map_err(|error| error.to_string());
+        Self { details: Some(details), ..self }
+    }
+
     /// The form as its page shows it, which is without a suggestion for any secret.
     pub(crate) fn shown(&self) -> Form<T> {
         let mut form = self.form.clone();
@@ -265,16 +307,16 @@ impl<T> PageForm<T> {
     }
 }
 
-impl Form<()> {
-    /// The form that [`FormCode::to_text`] wrote, and its corrections. A later version is refused.
-    pub(crate) fn from_text(text: &str) -> Option<(Self, Option<String>)> {
+impl StagedForm {
+    /// What [`FormCode::to_text`] wrote. A later version is refused.
+    pub(crate) fn from_text(text: &str) -> Option<Self> {
         let stored: Stored = serde_json::from_str(text).ok()?;
         let in_schema = match stored.version.unwrap_or(1) {
             1 => {
                 let schema = parse_schema(stored.schema.as_ref()?.get().into()).ok()?;
                 Form::load(schema, &|_| true).ok()?.fields().to_vec()
             }
-            VERSION => Vec::new(),
+            2 | 3 => Vec::new(),
             _ => return None,
         };
         let fields = stored
@@ -292,7 +334,7 @@ impl Form<()> {
         if let Some(checked) = stored.closure.and_then(|name| code.closures.get(&name)?.upgrade()) {
             form.added = Some((checked, |checked, slots| checked(slots).map(drop)));
         }
-        Some((form, stored.corrections))
+        Some(Self { form, corrections: stored.corrections, details: stored.details })
     }
 }
 
@@ -305,18 +347,18 @@ mod tests {
 
     fn text_of<T>(form: &Form<T>) -> String {
         let (form, code) = form.taken_apart();
-        code.to_text(&form, None).unwrap()
+        code.to_text(&form, None, None).unwrap()
     }
 
     fn reopened<T>(form: &Form<T>) -> Form<()> {
-        Form::from_text(&text_of(form)).unwrap().0
+        StagedForm::from_text(&text_of(form)).unwrap().form
     }
 
     #[test]
     fn a_later_version_is_refused() {
         let text = text_of(&Form::new([Field::text("note")]).unwrap());
-        assert!(Form::from_text(&text).is_some());
-        assert!(Form::from_text(&text.replace(r#""version":2"#, r#""version":3"#)).is_none());
+        assert!(StagedForm::from_text(&text).is_some());
+        assert!(StagedForm::from_text(&text.replace(r#""version":2"#, r#""version":4"#)).is_none());
     }
 
     #[test]
@@ -358,7 +400,7 @@ mod tests {
         let form = Form::new([Field::text("name")]).unwrap();
         let form = form.check(|_| Err(Objection::to("name", "is taken")));
         let text = text_of(&form);
-        let read = || Form::from_text(&text).unwrap().0.read_content(&json!({ "name": "a" }));
+        let read = || StagedForm::from_text(&text).unwrap().form.read_content(&json!({ "name": "a" }));
         assert_eq!(read().unwrap_err().failures()[0].rule(), Rule::Check("is taken"));
         drop(form);
         assert_eq!(read(), Ok(()));

@@ -15,8 +15,8 @@ pub(crate) const COLLECTED_WITHIN: Duration = Duration::from_hours(24);
 pub(crate) enum Terms {
     /// A guard asks, so the fields are a tool's arguments, whose keys the model chose.
     Guard,
-    /// The same, and the person may also allow the tool for this long.
-    Allowance { lasts_ms: u64 },
+    /// The same, and the person may also allow the tool for this long. Format version 2 has no scope.
+    Allowance { lasts_ms: u64, scope: Option<String> },
     /// Only one of the approvers can decide.
     Referral { requester: Person, approvers: Vec<Person> },
     /// The page leads on to a third party, which comes back with the state.
@@ -34,6 +34,10 @@ pub(crate) struct Person {
 impl Person {
     pub(crate) fn of(principal: &Principal) -> Self {
         Self { digest: *principal.digest().as_bytes(), name: principal.name().map(str::to_owned) }
+    }
+
+    pub(super) fn unnamed(principal: &Principal) -> Self {
+        Self { name: None, ..Self::of(principal) }
     }
 
     pub(crate) fn is(&self, principal: &Principal) -> bool {
@@ -60,6 +64,10 @@ pub(super) fn outlasting(expires_at_ms: u64) -> u64 {
 }
 
 impl Terms {
+    pub(super) fn scope(&self) -> Option<&str> {
+        if let Self::Allowance { scope, .. } = self { scope.as_deref() } else { None }
+    }
+
     pub(super) async fn keep(
         &self,
         approvals: &Approvals,

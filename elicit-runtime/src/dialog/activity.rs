@@ -33,6 +33,8 @@ pub struct Stats {
 #[derive(Default)]
 pub(crate) struct Activity {
     pub shutting_down: CancellationToken,
+    /// Open pages follow their requests until this fires.
+    pub has_shut_down: CancellationToken,
     stats: Mutex<Stats>,
     changed: Notify,
 }

@@ -236,7 +236,7 @@ impl Ask {
         message: String,
         fields: String,
     ) -> Result<(), Halt> {
-        use super::core::{Channel, Decided, Evidence, UNRECORDED, Verdict};
+        use super::core::{Channel, Decided, Evidence, Stop, Verdict};
         let (key, evidence) = (key.to_owned(), Evidence { message, fields: Some(fields), signature: None });
         let decided = Decided {
             number: 0,
@@ -246,7 +246,7 @@ impl Ask {
             reason: None,
             channel: Channel::Allowance,
         };
-        if self.run.audit(decided).await { Ok(()) } else { Err(UNRECORDED.into()) }
+        if self.run.audit(decided).await { Ok(()) } else { Err(Stop::Unrecorded.into()) }
     }
 }
 

@@ -209,6 +209,7 @@ impl Dialogs {
         if let Some(browser) = approvals.browser() {
             browser.tabs_told().await;
         }
+        activity.has_shut_down.cancel();
         tracing::info!(target: "elicit_runtime::dialog", "the shutdown is complete");
     }
 

@@ -129,6 +129,9 @@ impl From<Stop> for Halt {
             Stop::TimedOut => Self::TimedOut,
             Stop::Interrupted => "A step of this call began and did not finish, so the call was stopped. It may have run: check before calling again.".into(),
             Stop::StoreFault => STORE_FAULT.into(),
+            Stop::Uncollected => "The person approved, but no call came back in time to act on that, so the call was stopped.".into(),
+            Stop::Unrecorded => "The server could not record the person's decision, so the call was stopped before it acted on that.".into(),
+            Stop::ShuttingDown => "The server is shutting down, so the call was stopped at a question. What it did before that question stays done, and nothing that needed the answer has run. Calling again later starts anew.".into(),
             Stop::Failed(text) => text.into(),
         }
     }

@@ -15,7 +15,7 @@ use super::render;
 use super::run::Run;
 use crate::approvals::decision::{self, Finding};
 use crate::approvals::outcome::PageUpdate;
-use crate::approvals::request::PageRequest;
+use crate::approvals::request::{PageRequest, Requester};
 use crate::approvals::retry_while_unavailable;
 use crate::protocol::Revision;
 use crate::staging::{self, Principal, millis, spawn};
@@ -107,8 +107,9 @@ async fn watch(run: &Run, link: &PageLink) -> Result<Finding, Stop> {
 
 async fn redeem(run: &Run, link: &PageLink, deadline_ms: u64) -> Result<Finding, Stop> {
     let (caller, dialog) = (caller(run), run.seed().map_err(|_| Stop::StoreFault)?.id.into());
-    let redeem = || {
-        decision::redeem(run.approvals(), (&link.record, &caller), link.is_for_others, (dialog, deadline_ms))
+    let redeem = || async {
+        let (request, process) = ((&*link.record, &caller), run.presence().await?);
+        decision::redeem(run.approvals(), request, link.is_for_others, (dialog, deadline_ms), process).await
     };
     retry_while_unavailable(redeem, || false).await.map_err(|_| Stop::StoreFault)
 }
@@ -128,7 +129,13 @@ pub(super) async fn stage(
         .and_then(|wanted| Some(approvals.languages().find(wanted)?.tag().to_string()));
     let stage = || {
         tries += 1;
-        request.stage(approvals, record, &caller, language.as_deref(), expires_ms)
+        async {
+            // A restarted dialog waits in the store, and needs no process.
+            let holder = if run.origin().settings.restarts { None } else { run.presence().await? };
+            let series = hex::encode(run.seed()?.id);
+            let requester = Requester { owner: &caller, language: language.clone(), series, holder };
+            request.stage(approvals, record, &requester, expires_ms).await
+        }
     };
     let is_new = match retry_while_unavailable(stage, || started.elapsed() >= patience).await {
         // A write whose reply was lost has still happened.
@@ -158,7 +165,7 @@ pub(super) fn update_page(
         // By then the record has expired, which does the same.
         let until_ms =
             deadline_ms.max(approvals.store().now()).saturating_add(millis(approvals.store().ttl()));
-        let make = || update.make(approvals, &record, &caller, deadline_ms);
+        let make = || update.make(approvals, &record, &caller);
         let _logged = retry_while_unavailable(make, || approvals.store().now() >= until_ms).await;
         drop((done, share));
     });

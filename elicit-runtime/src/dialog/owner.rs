@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::activity::{Share, Stats};
 use super::budget::BudgetPermit;
 use super::clock::Clock;
-use super::core::{Action, Answer, Dialog, Event, SHUTTING_DOWN, Stop};
+use super::core::{Action, Answer, Dialog, Event, Stop};
 use super::halt::{Halt, STORE_FAULT};
 use super::handler::{Ending, RunningHandler};
 use super::open_call::OpenCall;
@@ -201,7 +201,7 @@ impl Owner {
     /// A restarted dialog goes on in another process. A suspended one ends with this one.
     fn shut_down(&mut self) {
         let restarts = self.run.origin().settings.restarts;
-        self.tell(if restarts { Event::HandOver } else { Event::Stop(Stop::failed(SHUTTING_DOWN)) });
+        self.tell(if restarts { Event::HandOver } else { Event::Stop(Stop::ShuttingDown) });
     }
 
     fn count(&mut self, is_waiting: bool) {

@@ -11,7 +11,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::audit::Decision;
 use super::awaiting::Waiters;
-use super::core::{Answer, ClientSupport, Decided, Prompt, QuestionKind, Seed};
+use super::core::{Answer, Channel, ClientSupport, Decided, Prompt, QuestionKind, Seed};
 use super::halt::Halt;
 use super::hook::contained;
 use super::open_call::OpenCall;
@@ -19,6 +19,7 @@ use super::origin::Origin;
 use crate::approvals::Approvals;
 use crate::digest::Digest;
 use crate::language::Words;
+use crate::staging::news::Presence;
 use crate::staging::{self, Fields, Principal, lock, random};
 
 tokio::task_local! {
@@ -40,6 +41,7 @@ pub(crate) struct Run {
     pub(super) language: Option<String>,
     words: OnceCell<Words>,
     seed: OnceCell<Seed>,
+    presence: OnceCell<Arc<Presence>>,
     shared: Mutex<Shared>,
 }
 
@@ -108,6 +110,7 @@ impl Run {
             language: first.origin.language.clone(),
             words: OnceCell::new(),
             seed: OnceCell::new(),
+            presence: OnceCell::new(),
             shared: Mutex::default(),
         }
     }
@@ -144,6 +147,17 @@ impl Run {
                 secret: std::array::from_fn(part(32)),
             })
         })
+    }
+
+    /// Lets pages tell that this process is alive, until the run ends. Gives `None` if the store has no room for that.
+    pub(super) async fn presence(&self) -> Result<Option<&Presence>, staging::Error> {
+        if self.presence.get().is_none() {
+            match self.approvals().store().be_present().await {
+                Err(staging::Error::Quota | staging::Error::Full) => {}
+                presence => _ = self.presence.set(presence?),
+            }
+        }
+        Ok(self.presence.get().map(AsRef::as_ref))
     }
 
     /// The call that is open, or else the one that was open last.
@@ -189,7 +203,11 @@ impl Run {
                 fields: evidence.fields.map(Fields::from_json).transpose()?,
                 verdict,
                 reason,
-                channel,
+                channel: if signature.is_some_and(|it| it.is_by_allowance) {
+                    Channel::Allowance
+                } else {
+                    channel
+                },
                 at_ms: signature.map_or_else(|| self.approvals().store().now(), |signature| signature.at_ms),
                 allowed_until_ms: signature.and_then(|signature| signature.allows_until_ms),
             };

@@ -14,6 +14,8 @@ use crate::json::Input;
 #[must_use]
 pub struct PageForm<T> {
     pub(crate) form: Form<T>,
+    /// The JSON text of what its page shows above the inputs, or why there can be none.
+    pub(crate) details: Option<Result<String, String>>,
 }
 
 impl<T> fmt::Debug for PageForm<T> {
@@ -25,12 +27,12 @@ impl<T> fmt::Debug for PageForm<T> {
 impl<T> PageForm<T> {
     /// As [`Form::suggest`]. A secret field never shows its suggestion.
     pub fn suggest(self, field: &str, value: impl Into<Suggestion>) -> Result<Self, FormError> {
-        Ok(Self { form: self.form.suggest(field, value)? })
+        Ok(Self { form: self.form.suggest(field, value)?, ..self })
     }
 
     /// As [`Form::prefill`]. A secret field never shows its value.
     pub fn prefill(self, values: &(impl Serialize + ?Sized)) -> Self {
-        Self { form: self.form.prefill(values) }
+        Self { form: self.form.prefill(values), ..self }
     }
 
     /// As [`Form::options`].
@@ -39,7 +41,7 @@ impl<T> PageForm<T> {
         field: &str,
         options: impl IntoIterator<Item: Into<Choice>>,
     ) -> Result<Self, FormError> {
-        Ok(Self { form: self.form.options(field, options)? })
+        Ok(Self { form: self.form.options(field, options)?, ..self })
     }
 
     /// As [`Form::check`].
@@ -47,7 +49,7 @@ impl<T> PageForm<T> {
     where
         T: 'static,
     {
-        Self { form: self.form.check(rule) }
+        Self { form: self.form.check(rule), ..self }
     }
 
     /// As [`Form::read_content`].

@@ -10,6 +10,7 @@ use super::pass::Passes;
 use super::rule::{KEY, Rules, Ruling, TIGHTENED, ToolCall};
 use crate::approvals::allowance::Allowance;
 use crate::approvals::deciding::Signed;
+use crate::approvals::listing::LIST;
 use crate::approvals::terms::Terms;
 use crate::dialog::adapter::{Offer, Serving};
 use crate::dialog::hook::contained;
@@ -39,8 +40,9 @@ pub(crate) struct Gate {
 pub(crate) enum Admitted {
     /// By the ruling `Pass`, or as a later round of a call that came through.
     Unasked(Arc<Map<String, Value>>),
-    /// After a question or under an allowance, with the arguments that were shown.
-    Agreed(Map<String, Value>),
+    /// After a question or under an allowance, with the arguments that were shown. If the person has just allowed the
+    /// tool, the remark tells the model where they can end that.
+    Agreed { arguments: Map<String, Value>, remark: Option<String> },
 }
 
 /// What the guard found in the first call of a dialog: whether the person had agreed already, the arguments if it
@@ -124,15 +126,17 @@ impl Gate {
         let ruling = match &self.ruling {
             Ruling::Refuse(why) => return Err(why.clone().into()),
             _ if was_excused && strictness <= began_under => {
-                return Ok(shown
-                    .map_or_else(|| Admitted::Unasked(Arc::clone(&self.call.arguments)), Admitted::Agreed));
+                return Ok(match shown {
+                    Some(arguments) => Admitted::Agreed { arguments, remark: None },
+                    None => Admitted::Unasked(Arc::clone(&self.call.arguments)),
+                });
             }
             Ruling::Pass if began_under == Ruling::Confirm.strictness().0 => &Ruling::Confirm,
             ruling => ruling,
         };
         // A later call of a restarted dialog may spell the arguments otherwise.
         let arguments = shown.map_or_else(|| self.showable_arguments(ask), Ok)?;
-        self.ask(ask, ruling, arguments).await.map(Admitted::Agreed)
+        self.ask(ask, ruling, arguments).await
     }
 
     fn showable_arguments(&self, ask: &Ask) -> Result<Map<String, Value>, Halt> {
@@ -154,13 +158,7 @@ impl Gate {
         ask.run.words().with("guard-action", "tool", self.call.tool.as_str())
     }
 
-    /// Gives the arguments as they were shown.
-    async fn ask(
-        &self,
-        ask: &Ask,
-        ruling: &Ruling,
-        arguments: Map<String, Value>,
-    ) -> Result<Map<String, Value>, Halt> {
+    async fn ask(&self, ask: &Ask, ruling: &Ruling, arguments: Map<String, Value>) -> Result<Admitted, Halt> {
         if *ruling == Ruling::Confirm {
             let message = confirmation(&ask.run.words().say("guard-confirm"), &self.call.tool, &arguments)?;
             match (
@@ -169,23 +167,33 @@ impl Gate {
                 ask.run.lacks_pages().is_some(),
             ) {
                 (true, true, _) | (true, _, true) => {
-                    return ask.confirm(KEY, message).await.map(|()| arguments);
+                    return ask
+                        .confirm(KEY, message)
+                        .await
+                        .map(|()| Admitted::Agreed { arguments, remark: None });
                 }
                 (false, _, true) => return Err(too_large(MOST_MESSAGE_BYTES)),
                 // A page can show what the client cannot.
                 (_, _, false) => {}
             }
         }
+        let [scope, _] = self.scopes(ask);
         let terms = match ruling {
-            Ruling::ApproveOrAllow(lasts) => Terms::Allowance { lasts_ms: millis(*lasts) },
+            Ruling::ApproveOrAllow(lasts) => {
+                Terms::Allowance { lasts_ms: millis(*lasts), scope: Some(scope) }
+            }
             _ => Terms::Guard,
         };
         let (arguments, record) = ask.approve_on_terms(KEY, &self.action(ask), arguments, terms).await?;
-        if let Ruling::ApproveOrAllow(_) = ruling {
-            // Once, or a later run would bring back an allowance that has been ended. A fault only has the person asked again.
-            ask.once("elicit-guard-allowance", async { Ok(self.allow(ask, &record).await.is_ok()) }).await?;
-        }
-        Ok(arguments)
+        // Once, or a later run would bring back an allowance that has been ended. A fault only has the person asked again.
+        let allow = async { Ok(self.allow(ask, &record).await.unwrap_or(false)) };
+        let is_allowed =
+            matches!(ruling, Ruling::ApproveOrAllow(_)) && ask.once("elicit-guard-allowance", allow).await?;
+        let remark = is_allowed.then(|| {
+            let list = ask.run.approvals().link_to(LIST);
+            format!("The person has allowed this tool to run without asking for a while. They can end that at {list}")
+        });
+        Ok(Admitted::Agreed { arguments, remark })
     }
 
     /// Whether the person has agreed to this call already.
@@ -205,13 +213,16 @@ impl Gate {
         Ok(false)
     }
 
-    /// Allows the tool, if the person chose that on the page. Its time runs from their click.
-    async fn allow(&self, ask: &Ask, record: &str) -> Result<(), staging::Error> {
+    /// Allows the tool, if the person chose that on the page, and gives whether they did. Its time runs from their click.
+    async fn allow(&self, ask: &Ask, record: &str) -> Result<bool, staging::Error> {
         let signature = Signed::Decision.signature(ask.run.approvals(), record).await?;
         let times = signature.and_then(|signature| Some((signature.at_ms, signature.allows_until_ms?)));
-        let (Some((clicked_ms, until_ms)), Some(person)) = (times, ask.principal()) else { return Ok(()) };
+        let (Some((clicked_ms, until_ms)), Some(person)) = (times, ask.principal()) else { return Ok(false) };
         let ([scope, _], ToolCall { tool, oauth_client, .. }) = (self.scopes(ask), self.call.clone());
-        Allowance { scope, tool, oauth_client, until_ms }.grant(ask.run.approvals(), person, clicked_ms).await
+        Allowance { scope, tool, oauth_client, until_ms }
+            .grant(ask.run.approvals(), person, clicked_ms)
+            .await?;
+        Ok(true)
     }
 }
 

@@ -1,8 +1,8 @@
 //! [`Catalogue`]: the languages on offer, and the choice among them.
 
+use std::cmp::Reverse;
 use std::fmt;
 
-use fluent_langneg::{NegotiationStrategy, accepted_languages, negotiate_languages};
 use once_cell::sync::Lazy;
 use unic_langid::LanguageIdentifier;
 
@@ -87,10 +87,32 @@ impl Catalogue {
 
     /// The best language for a tag, or for a list of them as in `Accept-Language`.
     pub(crate) fn find(&self, wanted: &str) -> Option<&Words> {
-        let offered: Vec<_> = self.0.iter().map(Words::tag).collect();
-        let wanted = accepted_languages::parse(wanted);
-        let best = *negotiate_languages(&wanted, &offered, None, NegotiationStrategy::Lookup).first()?;
-        self.0.iter().find(|words| words.tag() == *best)
+        let weighted = wanted.split(',').filter_map(|entry| {
+            let (tag, weight) = entry.split_once(';').unwrap_or((entry, "q=1"));
+            let weight: f32 = weight.split_once('=')?.1.trim().parse().ok()?;
+            (weight > 0.0).then_some((tag.trim().parse::<LanguageIdentifier>().ok()?, weight))
+        });
+        let mut wanted: Vec<_> = weighted.collect();
+        wanted.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+        wanted.iter().find_map(|(tag, _)| self.closest(tag))
+    }
+
+    /// Among the variants of a language, the script counts first, also where it is only implied, and then the region.
+    fn closest(&self, wanted: &LanguageIdentifier) -> Option<&Words> {
+        let script = |tag: &LanguageIdentifier| {
+            let mut likely = tag.clone();
+            likely.maximize();
+            likely.script
+        };
+        self.0.iter().filter(|words| words.tag().language == wanted.language).min_by_key(|words| {
+            let tag = words.tag();
+            Reverse((
+                tag == wanted,
+                script(tag) == script(wanted),
+                tag.region == wanted.region,
+                tag.region.is_none(),
+            ))
+        })
     }
 
     /// The best language, or else the first.

@@ -3,31 +3,24 @@
 use std::time::Duration;
 
 use axum::response::Response;
-use http::StatusCode;
-use serde::{Deserialize, Serialize};
+use tokio::time::{Instant, timeout_at};
 
+use super::draft::LastPost;
 use super::form::{Reading, Submission};
 use super::notice::Notice;
-use super::view::MAX_REASON;
+use super::prompt::MAX_REASON;
+use super::query::with_flag;
 use super::visit::{Visit, stored_form};
 use crate::approvals::deciding::Act;
-use crate::approvals::own_key;
 use crate::approvals::terms::Terms;
 use crate::digest::{Digest, Hasher};
 use crate::staging::{self, Content, Kind};
 
-/// A click lingers while its work is under way, up to this many pauses. That spares most people a page that waits.
-const PAUSES: u32 = 20;
-const PAUSE: Duration = Duration::from_millis(25);
+/// A click lingers for this long while its work is under way. That spares most people a page that waits.
+const LINGER: Duration = Duration::from_millis(500);
 
-/// The last thing that was posted to a form, which is kept in the store, encrypted.
-#[derive(Serialize, Deserialize)]
-enum LastPost {
-    /// It had a mistake. Its secrets stay here, so that they are neither typed again nor sent back.
-    Draft(Submission),
-    /// It settled the request. The digest tells a double click from another tab's answer.
-    Final(Digest),
-}
+/// A click this soon after a request has taken the place of another was meant for that other.
+const TOO_EARLY_MS: u64 = 1000;
 
 impl Visit<'_> {
     pub(super) async fn decide(&self, body: &[u8]) -> Result<Response, Notice> {
@@ -37,6 +30,10 @@ impl Visit<'_> {
             open => open.ok(),
         };
         self.tab.check_token(&self.part.person, &submission)?;
+        let appeared_ms = submission.only("appeared").and_then(|ms| ms.parse::<u64>().ok());
+        if appeared_ms.is_some_and(|ms| self.approvals.store().now() < ms.saturating_add(TOO_EARLY_MS)) {
+            return Ok(self.tab.redirect(&with_flag(&self.tab.address(), "early")));
+        }
         // The token in it is random, so this gives no secret away.
         let digest = Hasher::new("elicit post v1").bytes(body).finish();
         let counted = match (submission.only("decision"), open) {
@@ -63,20 +60,25 @@ impl Visit<'_> {
             }
             _ => return Err(Notice::Forged),
         };
-        Ok(self.back_to_link(counted).await)
+        Ok(self.move_on(counted).await)
     }
 
-    async fn back_to_link(&self, counted: bool) -> Response {
+    /// Leads to the next request of the tab if there is one, and otherwise to where this one stands.
+    async fn move_on(&self, counted: bool) -> Response {
         if !counted {
-            return self.tab.redirect(&format!("{}?late", self.record));
+            return self.tab.redirect(&with_flag(&self.tab.address(), "late"));
         }
-        for _ in 0..PAUSES {
-            tokio::time::sleep(PAUSE).await;
-            if !self.open().await.is_err_and(|notice| notice == Notice::Running) {
+        let (mut watcher, linger_ends) = (self.approvals.store().watch(), Instant::now() + LINGER);
+        while let Ok((status, _)) = self.status().await {
+            if let Some(next) = status.next.filter(|_| status.notice.is_some()) {
+                return self.tab.redirect(&next);
+            }
+            let is_passing = status.notice.is_some_and(Notice::is_passing);
+            if !is_passing || timeout_at(linger_ends, watcher.changed(&status.channels)).await.is_err() {
                 break;
             }
         }
-        self.tab.redirect(self.record)
+        self.tab.redirect(&self.tab.address())
     }
 
     /// Gives whether the request now stands approved.
@@ -111,7 +113,7 @@ impl Visit<'_> {
         mut submission: Submission,
         digest: Digest,
     ) -> Result<Response, Notice> {
-        let (form, _) = stored_form(content)?;
+        let form = stored_form(content)?.form;
         if let Some(draft) = self.draft().await? {
             submission.restore_secrets(form.fields(), &draft);
         }
@@ -120,35 +122,17 @@ impl Visit<'_> {
             if sent {
                 let _logged = self.keep(&LastPost::Final(digest), content).await;
             }
-            return Ok(self.back_to_link(sent || self.was_final(digest).await?).await);
+            return Ok(self.move_on(sent || self.was_final(digest).await?).await);
         }
         let draft = LastPost::Draft(submission);
         match (self.keep(&draft, content).await, draft) {
             // With no room for a draft, all but the secrets can still come back in the response itself.
             (Err(_), LastPost::Draft(mut submission)) => {
                 submission.forget_secrets(form.fields());
-                self.form(content, Some(&submission), StatusCode::UNPROCESSABLE_ENTITY)
+                self.show(Some(submission)).await
             }
-            _ => Ok(self.tab.redirect(self.record)),
+            _ => Ok(self.tab.redirect(&self.tab.address())),
         }
-    }
-
-    pub(super) async fn draft(&self) -> Result<Option<Submission>, Notice> {
-        let last = self.approvals.read_note(self.last_post_key()).await?;
-        Ok(if let Some(LastPost::Draft(submission)) = last { Some(submission) } else { None })
-    }
-
-    async fn was_final(&self, digest: Digest) -> Result<bool, Notice> {
-        let last = self.approvals.read_note(self.last_post_key()).await?;
-        Ok(matches!(last, Some(LastPost::Final(last)) if last == digest))
-    }
-
-    async fn keep(&self, post: &LastPost, content: &Content) -> Result<(), staging::Error> {
-        self.approvals.keep_note(self.last_post_key(), &self.principal, post, content.expires_at_ms).await
-    }
-
-    fn last_post_key(&self) -> Digest {
-        own_key("elicit last post v1", self.record, &self.principal)
     }
 }
 

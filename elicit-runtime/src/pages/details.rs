@@ -1,15 +1,15 @@
 //! An approval's fields. All of them, in their order, with numbers in the very digits that were staged.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 
 use askama::Template;
-use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::text::{Legend, Text};
+use crate::approvals::Diff;
 use crate::form::rules::readable;
 use crate::language::Words;
+use crate::staging::{Members, members};
 
 /// Past this many characters, a text no longer fits beside its label.
 const SHORT: usize = 40;
@@ -28,14 +28,20 @@ pub(super) enum Detail {
         size: String,
         text: Text,
     },
-    Members(Vec<(Text, Detail)>),
+    Diff {
+        size: String,
+        text: Text,
+    },
+    /// A key, or the label that stands for it.
+    Key(Text),
+    Members(Vec<(Detail, Detail)>),
     List {
         size: String,
         items: Vec<Detail>,
     },
     Table {
         size: String,
-        columns: Vec<Text>,
+        columns: Vec<Detail>,
         rows: Vec<Vec<Detail>>,
     },
 }
@@ -63,7 +69,12 @@ pub(super) fn details(
     if !are_arguments && distinct && members.iter().all(|(key, _)| is_name(key)) {
         members.iter_mut().zip(labels).for_each(|((key, _), label)| *key = label);
     }
-    (!members.is_empty()).then(|| Layout { words, legend }.members(members)).transpose()
+    let mut layout = Layout { words, legend };
+    // A diff that is all there is to show.
+    if serde_json::from_str::<Diff>(object).is_ok() {
+        return layout.value(serde_json::from_str(object)?).map(Some);
+    }
+    (!members.is_empty()).then(|| layout.members(members)).transpose()
 }
 
 /// Whether a key is written as a programmer names things: `total_due`, `totalDue` or `line2`.
@@ -80,14 +91,16 @@ struct Layout<'a> {
     legend: &'a mut Legend,
 }
 
-type Members<'a> = Vec<(String, &'a RawValue)>;
-
 impl Layout<'_> {
     fn value(&mut self, value: &RawValue) -> serde_json::Result<Detail> {
         let word = |name| Detail::Word(self.words.say(name));
         Ok(match value.get().as_bytes() {
             [b'{', ..] => match members(value.get())? {
                 members if members.is_empty() => word("empty-object"),
+                _ if let Ok(diff) = serde_json::from_str::<Diff>(value.get()) => {
+                    let (text, size) = Text::diff(diff.before(), diff.after(), self.words, self.legend);
+                    Detail::Diff { size, text }
+                }
                 members => self.members(members)?,
             },
             [b'[', ..] => match serde_json::from_str::<Vec<_>>(value.get())? {
@@ -117,8 +130,12 @@ impl Layout<'_> {
         }
     }
 
-    fn key(&mut self, key: &str) -> Text {
-        Text::new(if key.is_empty() { "\"\"" } else { key }, self.legend)
+    fn key(&mut self, key: &str) -> Detail {
+        if key.is_empty() {
+            Detail::Word(self.words.say("empty-text"))
+        } else {
+            Detail::Key(Text::new(key, self.legend))
+        }
     }
 
     fn members(&mut self, members: Members<'_>) -> serde_json::Result<Detail> {
@@ -136,7 +153,9 @@ impl Layout<'_> {
         };
         let size =
             self.words.fill("table-size", [("rows", rows.len().into()), ("columns", columns.len().into())]);
-        let columns = columns.iter().map(|column| self.key(column)).collect();
+        let are_positions = items[0].get().starts_with('[');
+        let heading = |column: String| if are_positions { Detail::Word(column) } else { self.key(&column) };
+        let columns = columns.into_iter().map(heading).collect();
         let mut cell = |cell: Option<_>| match cell {
             Some(value) => self.value(value),
             None => Ok(Detail::Word(self.words.say("absent"))),
@@ -148,9 +167,11 @@ impl Layout<'_> {
 
 type Row<'a> = Vec<Option<&'a RawValue>>;
 
-/// The columns and rows of a list that makes a table: flat objects with mostly the same keys, or flat lists.
+/// The columns and rows of a list that makes a table: objects with mostly the same keys, or lists, whose cells are
+/// mostly plain values. A diff is no row.
 fn grid<'a>(items: &[&'a RawValue]) -> Option<(Vec<String>, Vec<Row<'a>>)> {
     let [first, _, ..] = items else { return None };
+    let is_nested = |value: &RawValue| value.get().starts_with(['{', '[']) && value.get().len() > "[]".len();
     let row = |item: &&'a RawValue| {
         if first.get().starts_with('{') {
             return members(item.get()).ok();
@@ -159,18 +180,19 @@ fn grid<'a>(items: &[&'a RawValue]) -> Option<(Vec<String>, Vec<Row<'a>>)> {
         Some((1..).map(|number: usize| number.to_string()).zip(cells).collect())
     };
     let rows: Vec<Members<'a>> = items.iter().map(row).collect::<Option<_>>()?;
-    let (mut columns, mut positions, mut cells) = (Vec::new(), HashMap::new(), 0);
+    let (mut columns, mut positions, mut cells, mut nested) = (Vec::new(), HashMap::new(), 0, 0);
     for (key, value) in rows.iter().flatten() {
-        if value.get().starts_with(['{', '[']) && value.get().len() > "[]".len() {
-            return None;
-        }
+        nested += usize::from(is_nested(value));
         positions.entry(key).or_insert_with(|| {
             columns.push(key.clone());
             columns.len() - 1
         });
         cells += 1;
     }
-    if cells * 2 <= columns.len() * rows.len() {
+    if cells * 2 <= columns.len() * rows.len()
+        || nested * 3 > cells
+        || columns.iter().any(|key| key == "$before")
+    {
         return None;
     }
     let spread = |row: &Members<'a>| {
@@ -182,22 +204,4 @@ fn grid<'a>(items: &[&'a RawValue]) -> Option<(Vec<String>, Vec<Row<'a>>)> {
     };
     let rows = rows.iter().map(spread).collect();
     Some((columns, rows))
-}
-
-fn members(object: &str) -> serde_json::Result<Members<'_>> {
-    serde_json::Deserializer::from_str(object).deserialize_map(InOrder)
-}
-
-struct InOrder;
-
-impl<'a> Visitor<'a> for InOrder {
-    type Value = Members<'a>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| object.next_entry().transpose()).collect()
-    }
 }

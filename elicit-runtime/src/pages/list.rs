@@ -1,114 +1,144 @@
-//! The one page that is about a person: what waits for them, and what they have allowed for a while.
+//! The one page that is about a person: their requests that have not ended, and what they have allowed for a while.
 
 use askama::Template;
 use axum::response::Response;
 use http::StatusCode;
-use http::request::Parts;
 
 use super::form::Submission;
 use super::notice::Notice;
 use super::text::{Legend, Text};
-use super::view::{LIST, STYLE, Tab};
-use crate::approvals::Approvals;
+use super::view::Tab;
 use crate::approvals::allowance::Allowance;
-use crate::approvals::listing::{Listed, waiting_for};
+use crate::approvals::history::list_channel;
+use crate::approvals::listing::{LIST, Listed, unended};
 use crate::staging::Principal;
-
-pub(super) struct List<'a> {
-    tab: &'a Tab<'a>,
-    approvals: &'a Approvals,
-    person: Principal,
-}
+use crate::staging::news::Channel;
 
 #[derive(Template)]
 #[template(path = "list.html")]
-struct ListPage<'a> {
-    tab: &'a Tab<'a>,
+pub(super) struct ListPage<'a> {
+    pub tab: &'a Tab<'a>,
+    pub rows: &'a Rows,
+}
+
+pub(super) struct Rows {
     /// Each with the message that heads it.
     sections: Vec<(&'static str, Vec<Row>)>,
     legend: Legend,
     token: String,
+    pub channel: Channel,
 }
 
 struct Row {
     title: Text,
+    preview: Option<Text>,
     /// A message, and whom it names.
     whose: Option<(&'static str, Text)>,
-    time: String,
+    /// Where a request stands that has been answered.
+    notice: Option<Notice>,
+    until_ms: u64,
     /// The record to open, or the scope of the allowance to end.
     id: String,
     is_allowance: bool,
 }
 
-impl<'a> List<'a> {
-    pub(super) async fn new(tab: &'a Tab<'a>, request: &Parts) -> Result<Self, Notice> {
-        let person = (tab.site.pages.identify)(request.clone()).await.ok_or(Notice::SignedOut)?;
-        Ok(Self { tab, approvals: &tab.site.pages.approvals, person })
-    }
+impl Rows {
+    pub(super) async fn read(tab: &Tab<'_>, person: &Principal) -> Result<Self, Notice> {
+        let approvals = &tab.site.pages.approvals;
+        let ((pending, answered), allowed) =
+            tokio::try_join!(unended(approvals, person), Allowance::all(approvals, person))?;
+        let is_for_others = |listed: &Listed| listed.requester.as_ref().is_some_and(|by| by.is(person));
+        let (for_others, for_them): (Vec<_>, Vec<_>) = pending.into_iter().partition(is_for_others);
 
-    pub(super) async fn show(&self) -> Result<Response, Notice> {
-        let (waiting, allowed) = tokio::try_join!(
-            waiting_for(self.approvals, &self.person),
-            Allowance::all(self.approvals, &self.person)
-        )?;
-        let is_for_others = |listed: &Listed| listed.requester.as_ref().is_some_and(|by| by.is(&self.person));
-        let (for_others, for_them): (Vec<_>, Vec<_>) = waiting.into_iter().partition(is_for_others);
-
-        let mut legend = Legend::new();
-        let mut sections = vec![
-            ("list-waiting", for_them.into_iter().map(|listed| self.request(listed, &mut legend)).collect()),
-            ("list-others", for_others.into_iter().map(|listed| self.request(listed, &mut legend)).collect()),
+        let mut legend = Legend::default();
+        let mut request = |listed, notice| Row::of_request(tab, person, listed, notice, &mut legend);
+        let mut sections: Vec<(_, Vec<_>)> = vec![
+            ("list-waiting", for_them.into_iter().map(|listed| request(listed, None)).collect()),
+            ("list-others", for_others.into_iter().map(|listed| request(listed, None)).collect()),
             (
-                "list-allowed",
-                allowed
+                "list-answered",
+                answered
                     .into_iter()
-                    .map(|allowance| self.allowance(allowance, &mut legend))
-                    .collect::<Vec<_>>(),
+                    .map(|(listed, progress)| request(listed, progress.open().err()))
+                    .collect(),
             ),
         ];
+        sections.push((
+            "list-allowed",
+            allowed.into_iter().map(|it| Row::of_allowance(it, &mut legend)).collect(),
+        ));
         sections.retain(|(_, rows)| !rows.is_empty());
-        let token = self.tab.token(&self.person)?;
-        Ok(self.tab.page(StatusCode::OK, &ListPage { tab: self.tab, sections, legend, token }))
+        Ok(Self { sections, legend, token: tab.token(person)?, channel: list_channel(person) })
     }
 
-    pub(super) async fn end_allowance(&self, body: &[u8]) -> Result<Response, Notice> {
-        let submission = Submission::parse(body);
-        self.tab.check_token(&self.person, &submission)?;
-        Allowance::end(self.approvals, &self.person, submission.only("end").ok_or(Notice::Forged)?).await?;
-        Ok(self.tab.redirect(LIST))
+    /// When the first row runs out that has not done so yet.
+    pub(super) fn next_expiry_ms(&self, now_ms: u64) -> Option<u64> {
+        self.sections
+            .iter()
+            .flat_map(|(_, rows)| rows)
+            .map(|row| row.until_ms)
+            .filter(|&ms| ms > now_ms)
+            .min()
     }
+}
 
-    fn request(&self, listed: Listed, legend: &mut Legend) -> Row {
-        let requester = listed.requester.filter(|by| !by.is(&self.person)).and_then(|by| by.name);
-        Row {
-            title: Text::new(self.tab.words().phrase(&listed.action), legend),
+impl Row {
+    fn of_request(
+        tab: &Tab<'_>,
+        person: &Principal,
+        listed: Listed,
+        notice: Option<Notice>,
+        legend: &mut Legend,
+    ) -> Self {
+        let requester = listed.requester.filter(|by| !by.is(person)).and_then(|by| by.name);
+        Self {
+            title: Text::new(tab.words().phrase(&listed.action), legend),
+            preview: listed.preview.map(|preview| Text::new(&preview, legend)),
             whose: requester.map(|name| ("requested-by", Text::new(&name, legend))),
-            time: self.tab.time_left(listed.expires_at_ms),
+            notice,
+            until_ms: listed.expires_at_ms,
             id: listed.record,
             is_allowance: false,
         }
     }
 
-    fn allowance(&self, allowance: Allowance, legend: &mut Legend) -> Row {
-        let left = self.tab.span(allowance.until_ms.saturating_sub(self.approvals.store().now()));
-        Row {
+    fn of_allowance(allowance: Allowance, legend: &mut Legend) -> Self {
+        Self {
             title: Text::new(&allowance.tool, legend),
+            preview: None,
             whose: allowance.oauth_client.map(|client| ("allowed-through", Text::new(&client, legend))),
-            time: self.tab.words().with("allowed-for", "span", left),
+            notice: None,
+            until_ms: allowance.until_ms,
             id: allowance.scope,
             is_allowance: true,
         }
     }
+
+    fn hint(&self, tab: &Tab<'_>) -> String {
+        if self.is_allowance {
+            let left = tab.span(self.until_ms.saturating_sub(tab.site.pages.approvals.store().now()));
+            return tab.words().with("allowed-for", "span", left);
+        }
+        let state = match self.notice {
+            None => tab.time_left(self.until_ms),
+            Some(Notice::Waiting) => tab.words().say("list-not-run"),
+            Some(notice) => tab.words().say(notice.heading()),
+        };
+        format!("{} · {state}", tab.reference(&self.id))
+    }
 }
 
-impl Tab<'_> {
-    /// A time in the one unit that reads best, rounded up.
-    pub(super) fn span(&self, ms: u64) -> String {
-        let minutes = ms.div_ceil(60_000);
-        match minutes {
-            0..120 => self.words().with("span-minutes", "count", minutes),
-            120..2880 => self.words().with("span-hours", "count", minutes.div_ceil(60)),
-            _ => self.words().with("span-days", "count", minutes.div_ceil(1440)),
-        }
-    }
+pub(super) async fn show(tab: &Tab<'_>, person: &Principal) -> Result<Response, Notice> {
+    Ok(tab.page(StatusCode::OK, &ListPage { tab, rows: &Rows::read(tab, person).await? }))
+}
+
+pub(super) async fn end_allowance(
+    tab: &Tab<'_>,
+    person: &Principal,
+    body: &[u8],
+) -> Result<Response, Notice> {
+    let submission = Submission::parse(body);
+    tab.check_token(person, &submission)?;
+    Allowance::end(&tab.site.pages.approvals, person, submission.only("end").ok_or(Notice::Forged)?).await?;
+    Ok(tab.redirect(LIST))
 }

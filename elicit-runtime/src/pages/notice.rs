@@ -1,4 +1,4 @@
-//! Where a request stands, and the dead ends. Each says what happened and what to do next, and shows nothing of a record.
+//! What a page says of a request that is not open, and the dead ends. Each says what happened and what to do next.
 
 use http::StatusCode;
 
@@ -9,12 +9,9 @@ use crate::staging::{self, Content};
 pub(super) enum Notice {
     Waiting,
     Running,
-    Done,
-    Failed,
-    Lost,
-    Denied,
-    Withdrawn,
-    Expired,
+    Ended(ApprovalOutcome),
+
+    // The dead ends show nothing of a request.
     Foreign,
     Unknown,
     Unavailable,
@@ -37,57 +34,63 @@ impl From<staging::Error> for Notice {
 impl Progress {
     /// What there is to decide, or else what to say.
     pub(super) fn open(self) -> Result<Content, Notice> {
-        Err(match self {
-            Self::Open(content) => return Ok(content),
-            Self::Waiting => Notice::Waiting,
-            Self::Running => Notice::Running,
-            Self::Ended(ApprovalOutcome::CarriedOut) => Notice::Done,
-            Self::Ended(ApprovalOutcome::Failed) => Notice::Failed,
-            Self::Lost | Self::Ended(ApprovalOutcome::HandedOn) => Notice::Lost,
-            Self::Denied => Notice::Denied,
-            Self::Withdrawn | Self::Ended(ApprovalOutcome::Unused) => Notice::Withdrawn,
-            Self::Expired => Notice::Expired,
-        })
+        match self {
+            Self::Open(content) => Ok(content),
+            Self::Waiting => Err(Notice::Waiting),
+            Self::Running => Err(Notice::Running),
+            Self::Ended(outcome) => Err(Notice::Ended(outcome)),
+        }
     }
 }
 
 impl Notice {
+    /// The names of its heading and its text, and its status.
+    fn parts(self) -> (&'static str, &'static str, StatusCode) {
+        match self {
+            Self::Waiting => ("waiting", "waiting-text", StatusCode::OK),
+            Self::Running => ("running", "running-text", StatusCode::OK),
+            Self::Ended(outcome) => match outcome {
+                ApprovalOutcome::CarriedOut => ("done", "done-text", StatusCode::OK),
+                ApprovalOutcome::Failed => ("failed", "failed-text", StatusCode::OK),
+                ApprovalOutcome::RefusedLater => ("refused-later", "refused-later-text", StatusCode::OK),
+                ApprovalOutcome::HandedOn | ApprovalOutcome::Lost => ("lost", "lost-text", StatusCode::OK),
+                ApprovalOutcome::Denied => ("denied", "denied-text", StatusCode::OK),
+                ApprovalOutcome::TakenBack => ("withdrawn", "taken-back-text", StatusCode::GONE),
+                ApprovalOutcome::Unrecorded => ("withdrawn", "unrecorded-text", StatusCode::GONE),
+                ApprovalOutcome::ServerStopped => ("withdrawn", "server-stopped-text", StatusCode::GONE),
+                ApprovalOutcome::Unused => ("withdrawn", "withdrawn-text", StatusCode::GONE),
+                ApprovalOutcome::Expired => ("expired", "expired-text", StatusCode::GONE),
+            },
+            Self::Foreign => ("foreign", "foreign-text", StatusCode::FORBIDDEN),
+            Self::Unknown => ("unknown", "unknown-text", StatusCode::NOT_FOUND),
+            Self::Unavailable => ("unavailable", "unavailable-text", StatusCode::SERVICE_UNAVAILABLE),
+            Self::SignedOut => ("signed-out", "signed-out-text", StatusCode::FORBIDDEN),
+            Self::Forged => ("forged", "forged-text", StatusCode::FORBIDDEN),
+            Self::TooLarge => ("oversized", "oversized-text", StatusCode::PAYLOAD_TOO_LARGE),
+        }
+    }
+
+    pub(super) fn heading(self) -> &'static str {
+        self.parts().0
+    }
+
+    pub(super) fn text(self) -> &'static str {
+        self.parts().1
+    }
+
     pub(super) fn status(self) -> StatusCode {
-        match self {
-            Self::Waiting | Self::Running | Self::Done | Self::Failed | Self::Lost | Self::Denied => {
-                StatusCode::OK
-            }
-            Self::Withdrawn | Self::Expired => StatusCode::GONE,
-            Self::Foreign | Self::SignedOut | Self::Forged => StatusCode::FORBIDDEN,
-            Self::Unknown => StatusCode::NOT_FOUND,
-            Self::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
-            Self::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
-        }
+        self.parts().2
     }
 
-    /// The message that heads it.
-    pub(super) fn name(self) -> &'static str {
+    /// Its sign and its colour, as a CSS class.
+    pub(super) fn tone(self) -> &'static str {
         match self {
-            Self::Waiting => "waiting",
-            Self::Running => "running",
-            Self::Done => "done",
-            Self::Failed => "failed",
-            Self::Lost => "lost",
-            Self::Denied => "denied",
-            Self::Withdrawn => "withdrawn",
-            Self::Expired => "expired",
-            Self::Foreign => "foreign",
-            Self::Unknown => "unknown",
-            Self::Unavailable => "unavailable",
-            Self::SignedOut => "signed-out",
-            Self::Forged => "forged",
-            Self::TooLarge => "oversized",
+            Self::Ended(ApprovalOutcome::CarriedOut) => "success",
+            Self::Ended(ApprovalOutcome::Failed) => "failure",
+            _ if self.is_passing() => "passing",
+            _ if self.is_refused() || self == Self::Ended(ApprovalOutcome::RefusedLater) => "refused",
+            _ => "unsure",
         }
-    }
-
-    /// The message under the heading.
-    pub(super) fn text(self) -> String {
-        format!("{}-text", self.name())
     }
 
     /// Whether there is more to come.
@@ -97,15 +100,12 @@ impl Notice {
 
     /// Whether the person has said yes, and that still stands.
     pub(super) fn is_approved(self) -> bool {
-        self.is_passing() || matches!(self, Self::Done | Self::Failed | Self::Lost)
+        use ApprovalOutcome::{CarriedOut, Failed, HandedOn, Lost, RefusedLater};
+        self.is_passing() || matches!(self, Self::Ended(CarriedOut | Failed | RefusedLater | HandedOn | Lost))
     }
 
     /// Whether the person has said no, or nothing will run anyway.
     pub(super) fn is_refused(self) -> bool {
-        matches!(self, Self::Denied | Self::Withdrawn | Self::Expired)
-    }
-
-    pub(super) fn offers_retry(self) -> bool {
-        matches!(self, Self::Unavailable | Self::SignedOut | Self::Forged | Self::TooLarge)
+        matches!(self, Self::Ended(_)) && !self.is_approved()
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::notice::Notice;
 use super::visit::{Visit, long_message};
-use crate::approvals::outcome::{Progress, progress};
+use crate::approvals::outcome::{ApprovalOutcome, standing};
 use crate::digest::{Digest, Hasher};
 use crate::staging::{self, Content, millis};
 
@@ -18,12 +18,9 @@ impl Visit<'_> {
     pub(super) async fn repeat(&self, content: &Content) -> Result<Option<&'static str>, Notice> {
         let mut warning = None;
         for record in self.approved_before(content).await? {
-            match progress(self.approvals, &record, &self.principal)
-                .await
-                .map_err(Notice::from)
-                .and_then(Progress::open)
-            {
-                Err(Notice::Done) => return Ok(Some("repeat")),
+            let standing = standing(self.approvals, &record, &self.principal).await;
+            match standing.map_err(Notice::from).and_then(|standing| standing.progress.open()) {
+                Err(Notice::Ended(ApprovalOutcome::CarriedOut)) => return Ok(Some("repeat")),
                 Err(notice) if notice.is_approved() => warning = Some("repeat-maybe"),
                 _ => {}
             }

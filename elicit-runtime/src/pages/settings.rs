@@ -1,10 +1,13 @@
 //! [`Pages`]: what the host supplies.
 
 use std::fmt;
+use std::sync::Arc;
 
 use futures_util::future::BoxFuture;
 use http::request::Parts;
+use tokio_util::sync::CancellationToken;
 
+use super::local_tabs::LocalTabs;
 use crate::approvals::Approvals;
 use crate::dialog::Dialogs;
 use crate::form::rules::Uri;
@@ -32,6 +35,8 @@ type Zone = dyn Fn(&Parts) -> Option<String> + Send + Sync;
 #[must_use]
 pub struct Pages {
     pub(super) approvals: Approvals,
+    /// When this fires, open tabs are sent their last update.
+    pub(super) has_shut_down: CancellationToken,
     pub(super) identify: Box<Identify>,
     pub(super) login: String,
     pub(super) return_parameter: String,
@@ -47,6 +52,8 @@ pub(super) struct Site {
     pub pages: Pages,
     pub base: String,
     pub origin: String,
+    /// Only local pages have this.
+    pub local_tabs: Option<Arc<LocalTabs>>,
 }
 
 impl Pages {
@@ -65,14 +72,21 @@ impl Pages {
     {
         Self::of(
             dialogs.0.approvals.clone(),
+            dialogs.0.activity.has_shut_down.clone(),
             login.into(),
             Box::new(move |request| Box::pin(identify(request))),
         )
     }
 
-    pub(super) fn of(approvals: Approvals, login: String, identify: Box<Identify>) -> Self {
+    pub(super) fn of(
+        approvals: Approvals,
+        has_shut_down: CancellationToken,
+        login: String,
+        identify: Box<Identify>,
+    ) -> Self {
         Self {
             approvals,
+            has_shut_down,
             identify,
             login,
             return_parameter: "return_to".to_owned(),
@@ -133,7 +147,7 @@ impl Pages {
                 return Err(PagesError::BadAddress(what));
             }
         }
-        Ok(Site { pages: self, base, origin })
+        Ok(Site { pages: self, base, origin, local_tabs: None })
     }
 }
 

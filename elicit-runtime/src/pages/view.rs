@@ -1,94 +1,50 @@
-//! The templates, and the headers that every response carries.
+//! A browser's request for a page, and the headers that every response carries.
 
 use askama::Template;
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use http::request::Parts;
 use http::{StatusCode, header};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use once_cell::sync::Lazy;
-use sha2::{Digest, Sha256};
 
-use super::details::Detail;
-use super::form::{FormView, Visitor, place};
+use super::assets::{SCRIPT_HASH, STYLE_HASH};
+use super::form::{Visitor, place};
 use super::notice::Notice;
+use super::query::{self, Query};
 use super::settings::Site;
 use super::text::{Legend, Text};
+use crate::approvals::listing::LIST;
+use crate::digest::Hasher;
 use crate::language::Words;
 use crate::protocol::link::origin;
-use crate::staging::RecordId;
-
-pub(super) const STYLE: &str = include_str!("../../templates/style.css");
-
-/// The most characters of a reason for denying.
-pub(super) const MAX_REASON: usize = 1000;
-
-/// The last segment of the list's address, which no record's id can be.
-pub(super) const LIST: &str = "list";
+use crate::staging::{Principal, RecordId};
 
 /// A browser's request for a link: all that any response to it needs.
 pub(super) struct Tab<'a> {
     pub site: &'a Site,
     pub record: Option<RecordId>,
+    pub query: Query,
     pub visitor: Visitor,
     pub is_list: bool,
+    /// Who is signed in, once that is known.
+    pub person: Option<Principal>,
     /// `requester` or `approver`, where somebody other than the caller decides.
     pub role: Option<&'static str>,
-    /// The call that waited for the request has gone, and no other has come.
-    pub is_unattended: bool,
-}
-
-pub(super) enum Body<'a> {
-    Approval {
-        details: Option<Detail>,
-        /// The message that warns of a repeat.
-        repeat: Option<&'static str>,
-        /// Who is asking, for an approver.
-        requester: Option<Text>,
-        /// For how long the tool can be allowed.
-        allowance: Option<String>,
-    },
-    /// The visitor's own request, which somebody else decides.
-    Referred(Option<Detail>),
-    ThirdParty {
-        address: &'a str,
-        host: &'a str,
-    },
-    Form(FormView<'a>),
 }
 
 #[derive(Template)]
-#[template(path = "prompt.html")]
-pub(super) struct Prompt<'a> {
-    pub tab: &'a Tab<'a>,
-    pub action: Text,
-    /// What was too long to head the page.
-    pub message: Option<Text>,
-    pub legend: Legend,
-    pub token: String,
-    pub body: Body<'a>,
-}
-
-#[derive(Template)]
-#[template(path = "notice.html")]
-struct NoticePage<'a> {
+#[template(path = "dead_end.html")]
+pub(super) struct DeadEnd<'a> {
     tab: &'a Tab<'a>,
     notice: Notice,
-    /// For taking an answer back.
-    token: Option<String>,
-    /// The person has just tried to decide, after it had been decided.
-    late: bool,
+    signed_in_as: Option<Text>,
 }
 
-/// A line in a frame of its own, which can reload itself without disturbing the form around it.
-#[derive(Template)]
-#[template(path = "expiry.html")]
-struct Expiry<'a> {
-    tab: &'a Tab<'a>,
-    text: String,
-    is_open: bool,
+impl<'a> DeadEnd<'a> {
+    pub(super) fn new(tab: &'a Tab<'a>, notice: Notice) -> Self {
+        let name = tab.person.as_ref().and_then(Principal::name);
+        Self { tab, notice, signed_in_as: name.map(|name| Text::new(name, &mut Legend::default())) }
+    }
 }
 
 impl<'a> Tab<'a> {
@@ -107,13 +63,25 @@ impl<'a> Tab<'a> {
             record: last.parse().ok(),
             visitor,
             is_list: last == LIST,
+            query: Query::of(request),
+            person: None,
             role: None,
-            is_unattended: false,
         }
     }
 
+    /// Has the host say who is signed in.
+    pub(super) async fn identify(&mut self, request: &Parts) -> Result<Principal, Notice> {
+        self.person = (self.site.pages.identify)(request.clone()).await;
+        self.person.clone().ok_or(Notice::SignedOut)
+    }
+
+    /// Whether the response is an update of a page that is open, which has its stylesheet and its script already.
+    pub(super) fn is_following(&self) -> bool {
+        self.query.follows
+    }
+
     /// A message, in the variant for the visitor's role if it has one.
-    fn say(&self, name: &str) -> String {
+    pub(super) fn say(&self, name: &str) -> String {
         let variant =
             self.role.map(|role| format!("{name}-{role}")).filter(|variant| self.words().has(variant));
         self.words().say(variant.as_deref().unwrap_or(name))
@@ -133,36 +101,45 @@ impl<'a> Tab<'a> {
         self.record.as_ref().map_or(if self.is_list { LIST } else { "?" }, RecordId::as_str)
     }
 
+    /// The link, with the tab's place in its queue.
+    pub(super) fn address(&self) -> String {
+        match &self.query.previous {
+            Some(previous) => query::after(self.link(), previous.as_str(), self.query.done),
+            None => self.link().to_owned(),
+        }
+    }
+
+    /// A few characters that tell a request from others with the same action. They do not lead to its link.
+    pub(super) fn reference(&self, record: &str) -> String {
+        let code = hex::encode_upper(&Hasher::new("elicit reference v1").bytes(record).finish()[..3]);
+        self.words().with("reference", "code", code)
+    }
+
     /// An address of the host's, which is to send the visitor back to the link.
     pub(super) fn by_way_of(&self, address: &str) -> String {
         let (address, fragment) = address.split_at(address.find('#').unwrap_or(address.len()));
         let query = form_urlencoded::Serializer::new(String::new())
             .append_pair(&self.site.pages.return_parameter, &format!("{}/{}", self.site.base, self.link()))
             .finish();
-        format!("{address}{}{query}{fragment}", if address.contains('?') { '&' } else { '?' })
+        query::with_flag(address, &query) + fragment
     }
 
     fn switch_account(&self) -> String {
         self.by_way_of(self.site.pages.switch_account.as_ref().unwrap_or(&self.site.pages.login))
     }
 
-    pub(super) fn notice(&self, notice: Notice) -> Response {
-        self.standing(notice, None, false)
+    pub(super) fn dead_end(&self, notice: Notice) -> Response {
+        self.page(notice.status(), &DeadEnd::new(self, notice))
     }
 
-    pub(super) fn standing(&self, notice: Notice, token: Option<String>, late: bool) -> Response {
-        let refresh = notice.is_passing().then_some([(header::REFRESH, "2")]);
-        (refresh, self.page(notice.status(), &NoticePage { tab: self, notice, token, late })).into_response()
-    }
-
-    pub(super) fn expiry(&self, expires_at_ms: Result<u64, Notice>) -> Response {
-        let (text, is_open) = match expires_at_ms {
-            Ok(expires_at_ms) => (self.time_left(expires_at_ms), true),
-            Err(notice) if notice.offers_retry() => (self.words().say(notice.name()), true),
-            Err(_) => (self.words().say("no-longer-open"), false),
-        };
-        let refresh = is_open.then_some([(header::REFRESH, "15")]);
-        self.guarded((refresh, html(&Expiry { tab: self, text, is_open })), Framing::ByUs)
+    /// A time in the one unit that reads best, rounded up.
+    pub(super) fn span(&self, ms: u64) -> String {
+        let minutes = ms.div_ceil(60_000);
+        match minutes {
+            0..120 => self.words().with("span-minutes", "count", minutes),
+            120..2880 => self.words().with("span-hours", "count", minutes.div_ceil(60)),
+            _ => self.words().with("span-days", "count", minutes.div_ceil(1440)),
+        }
     }
 
     pub(super) fn time_left(&self, expires_at_ms: u64) -> String {
@@ -184,29 +161,25 @@ impl<'a> Tab<'a> {
     }
 
     pub(super) fn page(&self, status: StatusCode, template: &impl Template) -> Response {
-        self.guarded(html(template).map(|html| (status, html)), Framing::Never)
+        let html = template.render().map_err(|_| StatusCode::INTERNAL_SERVER_ERROR);
+        self.guarded(html.map(|html| (status, Html(html))))
     }
 
     pub(super) fn redirect(&self, address: &str) -> Response {
-        self.guarded(Redirect::to(address), Framing::Never)
+        self.guarded(Redirect::to(address))
     }
 
-    fn guarded(&self, response: impl IntoResponse, framing: Framing) -> Response {
-        static STYLE_HASH: Lazy<String> = Lazy::new(|| STANDARD.encode(Sha256::digest(STYLE)));
+    pub(super) fn guarded(&self, response: impl IntoResponse) -> Response {
         let elsewhere = |address: &Option<String>| address.as_deref().and_then(origin).unwrap_or_default();
         let (styles, logo) = (elsewhere(&self.site.pages.stylesheet), elsewhere(&self.site.pages.logo));
-        let (ancestors, frame_options) = match framing {
-            Framing::Never => ("'none'", "DENY"),
-            Framing::ByUs => ("'self'", "SAMEORIGIN"),
-        };
         let policy = format!(
-            "default-src 'none'; style-src 'self' 'sha256-{}' {styles}; font-src 'self' {styles}; img-src 'self' data: {logo}; \
-             frame-src 'self'; form-action 'self'; frame-ancestors {ancestors}; base-uri 'none'",
-            *STYLE_HASH
+            "default-src 'none'; script-src 'sha256-{}'; connect-src 'self'; style-src 'self' 'sha256-{}' {styles}; \
+             font-src 'self' {styles}; img-src 'self' data: {logo}; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
+            *SCRIPT_HASH, *STYLE_HASH
         );
         let headers = [
             (header::CONTENT_SECURITY_POLICY, &*policy),
-            (header::X_FRAME_OPTIONS, frame_options),
+            (header::X_FRAME_OPTIONS, "DENY"),
             (header::CACHE_CONTROL, "no-store"),
             // Under `no-referrer`, a browser would also hide the origin of our own POST.
             (header::REFERRER_POLICY, "same-origin"),
@@ -215,14 +188,4 @@ impl<'a> Tab<'a> {
         ];
         (headers, response).into_response()
     }
-}
-
-#[derive(Clone, Copy)]
-enum Framing {
-    Never,
-    ByUs,
-}
-
-fn html(template: &impl Template) -> Result<Html<String>, StatusCode> {
-    template.render().map(Html).map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, ErrorCode, JsonObject, PaginatedRequestParams,
+    CallToolRequestParams, CallToolResponse, ContentBlock, ErrorCode, JsonObject, PaginatedRequestParams,
     ServerCapabilities,
 };
 use rmcp::service::RequestContext;
@@ -57,10 +57,14 @@ pub(super) async fn call_tool<S: ServerHandler>(
     let annotations = Box::pin(annotations(&*server, &request.name, &context));
     let gate = Gate::judge(rules, &mut serving, std::any::type_name::<S>(), arguments, annotations).await;
     let guarded = |offer: Offer| async move {
-        let passes = admit(gate, &offer, &mut request).await?;
+        let passes = gate.passes.clone();
+        let remark = admit(gate, &offer, &mut request).await?;
         let context = RmcpClient::of_open_call(&offer, context);
         let mut response = server.call_tool(request, offered(context, offer)).await?;
         let_back_in(&passes, &mut response).await?;
+        if let CallToolResponse::Complete(result) = &mut response {
+            result.content.extend(remark.map(ContentBlock::text));
+        }
         Ok(response)
     };
     reply(serving.run_cloned(|offer| async { guarded(offer).await.or_else(as_tool_result) }).await?)
@@ -85,19 +89,22 @@ async fn annotations(server: &impl ServerHandler, name: &str, context: &Context)
     Err("the list of tools has no end".into())
 }
 
-/// Gives the request its arguments back once the tool may run.
-async fn admit(gate: Gate, offer: &Offer, request: &mut CallToolRequestParams) -> Result<Passes, Halt> {
-    let passes = gate.passes.clone();
-    let arguments = match gate.admit(offer, &mut request.request_state).await? {
-        Admitted::Unasked(arguments) => Arc::unwrap_or_clone(arguments),
-        Admitted::Agreed(arguments) => {
+/// Gives the request its arguments back once the tool may run. Gives a remark for its result.
+async fn admit(
+    gate: Gate,
+    offer: &Offer,
+    request: &mut CallToolRequestParams,
+) -> Result<Option<String>, Halt> {
+    let (arguments, remark) = match gate.admit(offer, &mut request.request_state).await? {
+        Admitted::Unasked(arguments) => (Arc::unwrap_or_clone(arguments), None),
+        Admitted::Agreed { arguments, remark } => {
             // The tool has asked nothing yet, and the person has not seen these.
             request.input_responses = None;
-            arguments
+            (arguments, remark)
         }
     };
     request.arguments = request.arguments.take().map(|_| arguments);
-    Ok(passes)
+    Ok(remark)
 }
 
 /// Sees to it that a tool which has not finished is not asked about again.

@@ -1,6 +1,6 @@
 //! How a [`Staging`] is made: its settings, and their defaults.
 
-use std::{fmt, time::Duration};
+use std::{any::TypeId, fmt, time::Duration};
 
 use super::{
     ConfigError, Limits, MemoryStore, Staging, Store, clock::system_time, handle::check_ttl, shared::Shared,
@@ -31,10 +31,11 @@ pub struct Builder {
 }
 
 impl Builder {
-    fn new(store: impl Store) -> Self {
+    fn new<S: Store>(store: S) -> Self {
         Self {
             shared: Shared {
                 store: Box::new(store),
+                has_other_instances: TypeId::of::<S>() != TypeId::of::<MemoryStore>(),
                 namespace: "default".to_owned(),
                 limits: Limits::default(),
                 clock: Box::new(system_time),

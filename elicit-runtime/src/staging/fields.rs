@@ -53,6 +53,29 @@ impl Fields {
     }
 }
 
+#[cfg(feature = "dialog")]
+pub(crate) type Members<'a> = Vec<(String, &'a serde_json::value::RawValue)>;
+
+/// The members of a JSON object in their order, each value as the text that it is.
+#[cfg(feature = "dialog")]
+pub(crate) fn members(object: &str) -> serde_json::Result<Members<'_>> {
+    struct InOrder;
+
+    impl<'a> Visitor<'a> for InOrder {
+        type Value = Members<'a>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Self::Value, A::Error> {
+            std::iter::from_fn(|| object.next_entry().transpose()).collect()
+        }
+    }
+
+    serde_json::Deserializer::from_str(object).deserialize_map(InOrder)
+}
+
 impl fmt::Debug for Fields {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Fields").finish_non_exhaustive()

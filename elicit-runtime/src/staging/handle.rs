@@ -36,6 +36,8 @@ struct Owner {
     store_id: OnceLock<Digest>,
     #[cfg(feature = "dialog")]
     companion: OnceLock<Box<dyn std::any::Any + Send + Sync>>,
+    #[cfg(feature = "dialog")]
+    news: OnceLock<super::news::News>,
 }
 
 impl Staging {
@@ -48,6 +50,8 @@ impl Staging {
             store_id: OnceLock::new(),
             #[cfg(feature = "dialog")]
             companion: OnceLock::new(),
+            #[cfg(feature = "dialog")]
+            news: OnceLock::new(),
         });
         Self { owner, ttl }
     }
@@ -102,6 +106,17 @@ impl Staging {
     #[cfg(feature = "dialog")]
     pub(crate) fn limits(&self) -> &super::Limits {
         &self.owner.shared.limits
+    }
+
+    #[cfg(feature = "dialog")]
+    pub(super) fn news(&self) -> &super::news::News {
+        self.owner.news.get_or_init(Default::default)
+    }
+
+    /// The way to the store, for a task that must not keep this staging alive.
+    #[cfg(feature = "dialog")]
+    pub(super) fn shared_handle(&self) -> Arc<Shared> {
+        Arc::clone(&self.owner.shared)
     }
 
     pub(super) fn one_ttl_after(&self, now_ms: u64) -> u64 {

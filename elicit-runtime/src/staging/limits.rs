@@ -27,7 +27,7 @@ pub struct Limits {
     pub bytes_per_principal: usize,
     /// The weight of all notes together. 1 GiB by default.
     pub note_bytes: usize,
-    /// The JSON text of one record's fields. 64 KiB by default.
+    /// The JSON text of one record's fields. 4 MiB by default.
     pub fields_bytes: usize,
     /// One record's answer. 128 KiB by default.
     pub answer_bytes: usize,
@@ -55,7 +55,7 @@ impl Default for Limits {
             pending_per_principal: 100,
             bytes_per_principal: 32 << 20,
             note_bytes: 1 << 30,
-            fields_bytes: 64 << 10,
+            fields_bytes: 4 << 20,
             answer_bytes: 128 << 10,
             nonces: 10_000_000,
             anonymous_nonces: 1_000_000,

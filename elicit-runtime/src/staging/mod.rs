@@ -1,5 +1,7 @@
 #![doc = include_str!("../../docs/staging.md")]
 
+#[cfg(feature = "dialog")]
+mod announcing;
 mod background;
 mod builder;
 mod clock;
@@ -13,6 +15,8 @@ mod lifecycle;
 mod limits;
 pub(crate) mod lossless;
 mod memory;
+#[cfg(feature = "dialog")]
+pub(crate) mod news;
 #[cfg(feature = "dialog")]
 mod notes;
 mod principal;
@@ -29,9 +33,13 @@ mod waiting;
 pub(crate) use {
     background::{Background, spawn},
     clock::millis,
+    fields::members,
     ids::random,
     lifecycle::MAX_ACTION_BYTES,
 };
+
+#[cfg(feature = "pages")]
+pub(crate) use fields::Members;
 
 pub use builder::Builder;
 pub use error::{ConfigError, Error, FieldsError};

@@ -29,6 +29,18 @@ impl Staging {
         self.log_refusal("settled", None, found.map_err(Error::from))
     }
 
+    /// Writes a note in place of whatever is under `key`, unless that is another principal's.
+    pub(crate) async fn replace_note(&self, key: Digest, mut note: Note) -> Result<(), Error> {
+        while !self.write_note(key, note.clone()).await? {
+            let held = self.note(key).await?;
+            if held.as_ref().is_some_and(|held| held.principal != note.principal) {
+                return Err(Error::Foreign);
+            }
+            note.version = held.map_or(1, |held| held.version + 1);
+        }
+        Ok(())
+    }
+
     /// Writes the next version of a note. False if another write came first.
     pub(crate) async fn write_note(&self, key: Digest, mut note: Note) -> Result<bool, Error> {
         note.expires_at_ms = storable(note.expires_at_ms);

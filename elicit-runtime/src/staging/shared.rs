@@ -9,6 +9,9 @@ use super::{
 
 pub(super) struct Shared {
     pub store: Box<dyn Store>,
+    /// Another instance may use the same store.
+    #[cfg_attr(not(feature = "dialog"), expect(dead_code))]
+    pub has_other_instances: bool,
     pub namespace: String,
     pub limits: Limits,
     pub clock: Box<dyn Fn() -> u64 + Send + Sync>,

@@ -10,6 +10,7 @@ use super::person::{Choice, Script};
 use super::session::Session;
 use super::way::{ClientKind, Way};
 use crate::approvals::deciding::Part;
+use crate::approvals::stored_form::StagedForm;
 use crate::approvals::terms::Terms;
 use crate::dialog::Dialogs;
 use crate::protocol::Revision;
@@ -37,8 +38,8 @@ pub struct Client<S> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Transcript {
-    /// Each question's key and `params`, in the order sent. An approval also has the `fields` that its page shows,
-    /// and a visit the `address` that its page leads to.
+    /// Each question's key and `params`, in the order sent. An approval or a form with details also has the `fields` that
+    /// its page shows, and a visit the `address` that its page leads to.
     pub questions: Vec<(String, Value)>,
     /// How often the model called: once, and once more each time that it was told to.
     pub calls: usize,
@@ -116,7 +117,7 @@ impl<S: ServerHandler> Client<S> {
         self.reply(key, Choice::Cancel)
     }
 
-    /// Opens a link, and approves.
+    /// Opens a link, and approves. A page form is sent as it was prefilled.
     pub fn approve(self, key: &str) -> Self {
         self.reply(key, Choice::Approve)
     }
@@ -134,6 +135,11 @@ impl<S: ServerHandler> Client<S> {
     /// Opens a link, and fills its page form in with this content.
     pub fn submit(self, key: &str, content: Value) -> Self {
         self.reply(key, Choice::Submit(content))
+    }
+
+    /// Opens a link, changes these values of its prefilled page form, and sends it.
+    pub fn correct(self, key: &str, changes: Value) -> Self {
+        self.reply(key, Choice::Correct(changes))
     }
 
     /// Opens a guard's link, approves, and allows the tool for as long as the page offers.
@@ -273,8 +279,11 @@ impl<S: ServerHandler> Client<S> {
         if question.get("message").is_none() {
             question["message"] = shown.action.into();
         }
+        let staged = StagedForm::from_text(shown.fields.as_json()).filter(|_| shown.kind == Kind::Page);
         if shown.kind == Kind::Approval {
             question["fields"] = shown.fields.parse().unwrap_or_default();
+        } else if let Some(details) = staged.as_ref().and_then(|staged| staged.details.as_ref()) {
+            question["fields"] = serde_json::from_str(details.get()).unwrap_or_default();
         }
         if let Ok(Part { terms: Some(Terms::Visit { address, .. }), .. }) =
             Part::new(&visitor.0.0.approvals, record, visitor.1.clone()).await
@@ -286,6 +295,10 @@ impl<S: ServerHandler> Client<S> {
                 refusal.in_a_form(key)
             }
             choice => {
+                let choice = match &staged {
+                    Some(staged) => choice.with_suggestions(&staged.form),
+                    None => choice,
+                };
                 choice.on_a_page(record, shown.kind, &visitor).await;
                 json!({ "action": "accept" })
             }

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::approvals::deciding::{Act, Part};
 use crate::approvals::terms::Terms;
 use crate::dialog::Dialogs;
+use crate::form::Form;
 use crate::staging::{Kind, Principal};
 
 pub(super) enum Choice {
@@ -19,6 +20,8 @@ pub(super) enum Choice {
     As(Principal, Box<Self>),
     Deny(String),
     Submit(Value),
+    /// Changes these values of a prefilled form.
+    Correct(Value),
 }
 
 #[derive(Default)]
@@ -73,6 +76,18 @@ impl Choice {
         }
     }
 
+    /// The choice on the page of this form, where a value that the person leaves alone is sent as it was suggested.
+    pub(super) fn with_suggestions(self, form: &Form<()>) -> Self {
+        let changes = match self {
+            Self::Approve => Map::new(),
+            Self::Correct(Value::Object(changes)) => changes,
+            other => return other,
+        };
+        let suggested =
+            form.fields().iter().filter_map(|field| Some((field.name().to_owned(), field.suggestion()?)));
+        Self::Submit(suggested.chain(changes).collect())
+    }
+
     /// Decides on a record's page.
     pub(super) async fn on_a_page(self, record: &str, kind: Kind, (dialogs, caller): &(Dialogs, Principal)) {
         let (person, choice) = match self {
@@ -97,6 +112,7 @@ impl Choice {
             (Self::Deny(reason), _) => part.decide(Act::Deny(&reason)).await,
             (Self::Accept(_) | Self::Decline | Self::As(..), _) => part.decide(Act::Deny("")).await,
             (Self::Cancel, _) => part.take_back().await,
+            (Self::Correct(_), _) => panic!("`correct` takes an object, and needs a page form"),
         };
         decided.expect("the person can decide on the page");
     }

@@ -1,12 +1,12 @@
 //! A server on stdio to copy from: SQL on `notes.db` in the working folder. Reading is free, writing needs an
-//! approval, and a secret is typed into a page. It works on every client, and has no login.
+//! approval, a draft is reviewed as a diff, and a secret is typed into a page. It works on every client, and has no login.
 
-use elicit_runtime::{Ask, Dialogs, Elicit, Halt};
+use elicit_runtime::{Ask, Dialogs, Diff, Elicit, ElicitPage, Halt};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::{ServerHandler, schemars, tool, tool_handler, tool_router};
 use rusqlite::hooks::{AuthAction, AuthContext, Authorization};
 use rusqlite::types::ValueRef;
-use rusqlite::{Connection, Error, ErrorCode};
+use rusqlite::{Connection, Error, ErrorCode, OptionalExtension};
 use secrecy::SecretString;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -20,6 +20,23 @@ const MOST_ROWS: usize = 1000;
 struct Sql {
     /// SQLite statements
     sql: String,
+}
+
+#[derive(Serialize, Deserialize, schemars::JsonSchema)]
+struct Draft {
+    name: String,
+    /// The whole new text
+    text: String,
+    /// What has changed, in a few words
+    summary: String,
+}
+
+#[derive(Elicit)]
+#[elicit(page)]
+struct Review {
+    /// Kept in the draft's history
+    #[elicit(min_length = 1)]
+    summary: String,
 }
 
 #[derive(Elicit)]
@@ -47,6 +64,22 @@ impl Notes {
         let changed = changed
             .map_err(|error| format!("A statement failed, and those before it may have run: {error}"))?;
         Ok(format!("Done. Rows changed: {changed}"))
+    }
+
+    /// Saves a new version of a draft. The person sees what changes, and may correct the summary
+    #[tool]
+    async fn save_draft(&self, ask: Ask, Parameters(draft): Parameters<Draft>) -> Result<String, Halt> {
+        let (version, before) = block_in_place(|| latest_draft(&draft.name)).map_err(Halt::failed)?;
+        let details = json!({ "draft": draft.name, "change": Diff::new(before, &draft.text) });
+        let form = Review::page().prefill(&draft).showing(details);
+        let Review { summary } = ask.page_with("review", "Save a draft", &form).await?;
+        // If another version has been saved meanwhile, the diff is out of date, and the table's key refuses this one.
+        let row = (&draft.name, version + 1, &draft.text, &summary);
+        block_in_place(|| Connection::open(DATABASE)?.execute("INSERT INTO drafts VALUES (?, ?, ?, ?)", row))
+            .map_err(|error| {
+                format!("Nothing was saved. The draft may have changed since it was shown: {error}")
+            })?;
+        Ok(format!("Saved version {}: {summary}", version + 1))
     }
 
     /// Takes the key of a backup service, which the assistant never sees
@@ -93,6 +126,16 @@ fn read(sql: &str) -> Result<Option<String>, Error> {
     })?;
     let rows: Vec<_> = rows.take(MOST_ROWS + 1).collect::<Result<_, _>>()?;
     Ok(Some(json!({ "columns": columns, "rows": rows[..rows.len().min(MOST_ROWS)], "more": rows.len() > MOST_ROWS }).to_string()))
+}
+
+/// The number and the text of a draft's last version, which are 0 and empty for a new draft.
+fn latest_draft(name: &str) -> Result<(i64, String), Error> {
+    let database = Connection::open(DATABASE)?;
+    database.execute_batch(
+        "CREATE TABLE IF NOT EXISTS drafts (name, version, text, summary, PRIMARY KEY (name, version))",
+    )?;
+    let query = "SELECT version, text FROM drafts WHERE name = ? ORDER BY version DESC";
+    Ok(database.query_row(query, [name], |row| row.try_into()).optional()?.unwrap_or_default())
 }
 
 /// Gives how many rows have changed.

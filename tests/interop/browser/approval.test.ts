@@ -74,8 +74,9 @@ for (const mode of MODES) {
   test(`a double click approves once, ${on}`, async (t) => {
     const server = await bank(t);
     const { link, outcome } = await transfer(t, server, mode);
-    const page = await openAs(t, link);
+    const page = await openAs(t, link, "demo", { javaScriptEnabled: false });
     // The first click's answer is kept from the browser, as on a slow network, so that the second is sent too.
+    // Only a browser without scripts would send it.
     const first = Promise.withResolvers<number>();
     await page.route(
       link,
@@ -86,7 +87,7 @@ for (const mode of MODES) {
     await click();
     assert.equal(await first.promise, 303);
     await navigate(page, click);
-    await assertNotice(page, "Carried out");
+    await assertHeading(page, "Carried out");
     assert.equal(await page.locator(".success").count(), 1);
     assert.equal((await outcome).isError, false);
     assert.deepEqual(await transfersMade(server), [TRANSFER]);
@@ -95,15 +96,15 @@ for (const mode of MODES) {
   test(`two tabs, a reload and the back button approve once, ${on}`, async (t) => {
     const server = await bank(t);
     const { link, outcome } = await transfer(t, server, mode);
-    const page = await openAs(t, link);
+    const page = await openAs(t, link, "demo", { javaScriptEnabled: false });
     const other = await page.context().newPage();
     await other.goto(link);
     await Promise.all([press(page, "Approve"), press(other, "Approve")]);
     for (const tab of [page, other]) await assertHeading(tab, "Carried out");
     await other.reload();
-    await assertNotice(other, "Carried out");
+    await assertHeading(other, "Carried out");
     await page.goBack();
-    await assertNotice(page, "Carried out");
+    await assertHeading(page, "Carried out");
     assert.equal((await outcome).isError, false);
     assert.deepEqual(await transfersMade(server), [TRANSFER]);
   });

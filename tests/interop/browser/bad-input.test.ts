@@ -8,7 +8,7 @@ import { DatabaseSync } from "node:sqlite";
 import { type TestContext, test } from "node:test";
 import type { Page } from "playwright-core";
 import { openAs, TRANSFER, transfer, transfersMade } from "../support/bank.ts";
-import { assertHeading, assertNotice, assertUsable, navigate, newTab, press } from "../support/browser.ts";
+import { assertHeading, assertUsable, navigate, newTab, press } from "../support/browser.ts";
 import { MODES, type Mode, REVISIONS } from "../support/clients.ts";
 import { bank, scratch } from "../support/servers.ts";
 
@@ -83,11 +83,12 @@ const CASES: Record<string, [string, (scene: Scene) => Promise<unknown>]> = {
   "a link that was cut short": ["This link is not known", ({ page, link }) => page.goto(link.slice(0, -5))],
 };
 
-async function scene(t: TestContext, mode: Mode) {
+/** Without scripts, the page is all that the server has sent in answer. */
+async function scene(t: TestContext, mode: Mode, javaScriptEnabled = false) {
   const database = `${scratch()}/bank.db`;
   const server = await bank(t, { database: `sqlite:${database}?mode=rwc` });
   const { link, outcome } = await transfer(t, server, mode);
-  return { server, database, link, outcome, page: await openAs(t, link) };
+  return { server, database, link, outcome, page: await openAs(t, link, "demo", { javaScriptEnabled }) };
 }
 
 for (const mode of MODES) {
@@ -98,7 +99,7 @@ for (const mode of MODES) {
       await t.test(`${input} shows no field and decides nothing`, async (t) => {
         await steps({ t, page, link });
         assert.ok(!(await page.content()).includes(TRANSFER.amount));
-        await assertNotice(page, heading);
+        await assertHeading(page, heading);
         await page.context().addCookies(session);
         await page.goto(link);
         await assertHeading(page, "Send a bank transfer");
@@ -111,7 +112,7 @@ for (const mode of MODES) {
 }
 
 test("another origin cannot frame a page", async (t) => {
-  const { page, link } = await scene(t, "auto");
+  const { page, link } = await scene(t, "auto", true);
   const refused = page.waitForEvent("console", (message) => message.text().includes("frame-ancestors"));
   await visitElsewhere(t, page, `<iframe src="${link}"></iframe>`);
   await refused;
@@ -119,14 +120,15 @@ test("another origin cannot frame a page", async (t) => {
 });
 
 test("a store that is down approves nothing, and its dead end leads back to the request", async (t) => {
-  const { page, database } = await scene(t, "auto");
+  const { page, database } = await scene(t, "auto", true);
   const store = new DatabaseSync(database, { timeout: 60_000 });
   t.after(() => store.close());
   store.exec("ALTER TABLE elicit_records RENAME TO away");
   await press(page, "Approve");
   store.exec("ALTER TABLE away RENAME TO elicit_records");
-  await assertNotice(page, "Something went wrong on our side");
-  await navigate(page, () => page.getByRole("link").click());
+  await assertHeading(page, "Something went wrong on our side");
+  await assertUsable(page, "unavailable");
+  await navigate(page, () => page.getByRole("link", { name: "Open the request again" }).click());
   await assertHeading(page, "Send a bank transfer");
 });
 
@@ -141,10 +143,12 @@ test("someone who opens another account's link can switch accounts and come back
   await press(page, "Sign in");
   await assertHeading(page, "Send a bank transfer");
 
-  await page.goto(new URL("/login", link).href);
+  await page.goto(new URL(`/login?return_to=${link}`, link).href);
   await press(page, "Sign out");
-  await page.goto(link);
   await assertHeading(page, "Demo login");
+  assert.deepEqual(await page.context().cookies(), []);
+  await press(page, "Sign in");
+  assert.equal(page.url(), link);
 });
 
 test("a link with a slash after it works", async (t) => {

@@ -10,18 +10,22 @@ import { approval } from "../support/showcase.ts";
 const values = (page: Page) => page.locator("dd:not(:has(dl))");
 const numbered = (items: unknown[]) => Object.fromEntries(items.map((item, at) => [`#${at}`, item]));
 
-test("a word in Hebrew or Arabic reorders no code and no figure, and prose still runs its own way", async (t) => {
+test("each line is set by Unicode's algorithm, and can be shown in stored order", async (t) => {
   const { page } = await approval(t, "Run a script", numbered(DIRECTIONS.map(([text]) => text)));
   for (const [at, [, lines]] of DIRECTIONS.entries()) {
     assert.deepEqual(await values(page).nth(at).locator(".text, .block").evaluate(drawn), lines);
   }
   await assertUsable(page, "directions");
+  await page.getByLabel("in the order in which it is stored").check();
+  for (const [at, [text]] of DIRECTIONS.entries()) {
+    assert.deepEqual(await values(page).nth(at).locator(".text, .block").evaluate(drawn), text.split("\n"));
+  }
 });
 
 test("the signs after a Hebrew comment are the same pixels as after an English one", async (t) => {
   const sign = async (comment: string) => {
     const { page } = await approval(t, "Run", { sql: `-- ${comment}\n<\n(100 - 5);` });
-    return page.locator(".code > bdo").nth(1).screenshot();
+    return page.locator(".code [data-line]").nth(1).screenshot();
   };
   assert.ok((await sign("ניקוי")).equals(await sign("clean")));
 });
@@ -50,19 +54,21 @@ test("an ordinary email reads as one, with nothing spelled out", async (t) => {
     "    April is still open",
     "",
     "> Could you send them? <ops@example.com>",
-    "-- ",
+    "--",
+    "Bob Smith | Head of Sales",
+    "Prix\u00A0: 12\u00A0€\u00A0;",
     "Thanks 👩‍👩‍👧 👍🏽 ❤️ 1️⃣ 🏴\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}",
   ];
   const names = ["علی\u200Cرضا", "क्\u200Dष", "葛\u{E0100}城", "Prix\u00A0: 5\u202F€", "5 μs", "Привет"];
   const fields = {
     to: ["ops@example.com", "billing@example.com"],
     subject: "Figures",
-    body: body.join("\r\n"),
+    body: body.join("\n"),
     names,
   };
   const { page } = await approval(t, "Send an email", fields);
-  assert.equal(await page.locator("mark, .legend, .code").count(), 0);
-  assert.deepEqual(await page.locator(".block > bdo").allTextContents(), body);
+  assert.equal(await page.locator(".mark-hidden, .mark-direction, .mark-lookalike, .code").count(), 0);
+  assert.deepEqual(await page.locator(".block [data-line]").allTextContents(), body);
   const lines = await page.locator(".block").evaluate(drawn);
   assert.ok(lines.includes("\tMarch\t1,250.00") && lines.includes("    April is still open"));
   await assertUsable(page, "email");
@@ -76,8 +82,6 @@ test("what could deceive is spelled out and explained, and markup is text", asyn
     "ad\u200Cmin\u200D \uFE0F": "adU+200CminU+200D U+FE0F",
     "🏴\u{E0068}\u{E0069}": "🏴U+E0068U+E0069",
     " /tmp/a b\u00A0": "␣/tmp/a bU+00A0",
-    "yes\n": "yes↵",
-    "rm --force a\u00A0b": "rm --force aU+00A0b",
     "pаy.example": "pаy.example",
   };
   const word = "W".repeat(400);
@@ -119,11 +123,13 @@ test("no two values look alike, whatever their types", async (t) => {
     "",
     " ",
     "␣",
+    ...["\u200B", "U+200B", "a b", "a\u00A0b", "a\tb", "a  b", "é", "e\u0301", "a", "a\n", "a↵"],
+    ...["alpha\nbeta", "alpha\nbeta\n", "alpha\r\nbeta", "alpha\nbeta\n\n", "a \\\nb", "a \\ \nb"],
   ];
-  const { page } = await approval(t, "Store values", numbered([...all, "\u200B", "U+200B"]));
+  const { page } = await approval(t, "Store values", numbered(all));
   const pictures = new Set<string>();
   for (const value of await values(page).all()) pictures.add((await value.screenshot()).toString("hex"));
-  assert.equal(pictures.size, all.length + 2);
+  assert.equal(pictures.size, all.length);
   await assertUsable(page, "types");
 });
 
@@ -144,7 +150,7 @@ test("50 rows make a table with a count, in three screens of a phone", async (t)
   await assertUsable(page, "rows");
 });
 
-test("a table tells a missing cell from null, scrolls when it is wide, and gives way to a list when rows nest", async (t) => {
+test("a table tells a missing cell from null, and gives way to a list when rows mostly nest", async (t) => {
   const first = {
     sku: "A-1",
     supplier: "Example Supplies Ltd",
@@ -153,7 +159,7 @@ test("a table tells a missing cell from null, scrolls when it is wide, and gives
   };
   const fields = {
     wide: [first, { sku: "B-2", supplier: "Example Parts", account: "DE00 8765 4321 0987 6543 21" }],
-    nested: [{ sku: "A-1", tags: ["red", "large"] }, { sku: "B-2" }],
+    nested: [{ sku: "A-1", tags: ["red", "large"] }, { parts: { left: 1 } }],
   };
   const { page } = await approval(t, "Place an order", fields);
   assert.deepEqual(await page.locator("td:last-child").allInnerTexts(), ["no value", "not given"]);
@@ -161,7 +167,43 @@ test("a table tells a missing cell from null, scrolls when it is wide, and gives
   await assertUsable(page, "lists");
 });
 
-test("a script and a diff are blocks with numbered lines, and a wrapped comment hangs under its own", async (t) => {
+test("50 rows of five columns are a table with every amount in sight on a phone, though a cell has a list", async (t) => {
+  const row = (at: number) => ({
+    invoice: `INV-${2000 + at}`,
+    supplier: "Example Supplies",
+    due: "2027-02-01",
+    tags: at === 2 ? ["urgent", "disputed"] : "none",
+    amount: `${at * 70}.50 EUR`,
+  });
+  const rows = [...Array(50).keys()].map(row);
+  const { page } = await approval(t, "Pay 50 invoices", { rows }, { viewport: SCREENS.phone });
+  assert.equal(await page.locator("tbody tr").count(), 50);
+  const edges = await page
+    .locator("td:last-child")
+    .evaluateAll((cells) => cells.map((cell) => cell.getBoundingClientRect().right));
+  assert.ok(Math.max(...edges) <= SCREENS.phone.width);
+  await assertUsable(page, "columns");
+});
+
+test("a diff marks the words that change, a last line break among them, and folds the rest", async (t) => {
+  const same = [...Array(20).keys()].map((at) => `setting_${at} = true\n`).join("");
+  const change = { $before: `port = 80\n${same}alpha\nbeta\n`, $after: `port = 8080\n${same}alpha\nbeta` };
+  const { page } = await approval(t, "Edit a file", { path: "config.toml", change });
+  assert.deepEqual(await page.locator("del, ins").allTextContents(), ["80", "8080", ""]);
+  assert.ok(((await page.locator("del .mark-break").boundingBox())?.width ?? 0) > 4);
+  assert.equal(await page.locator(".diff summary").innerText(), "15 unchanged lines");
+  await assertUsable(page, "diff");
+});
+
+test("a space in a command is wide enough to see", async (t) => {
+  const { page } = await approval(t, "Run", { one: "rm -rf ./build /", other: "rm -rf ./build/" });
+  const [spaced = 0, joined = 0] = await page
+    .locator("dd .text")
+    .evaluateAll((texts) => texts.map((text) => text.getBoundingClientRect().width));
+  assert.ok(spaced - joined > 7);
+});
+
+test("a script and a patch are blocks with numbered lines, and a wrapped comment hangs under its own", async (t) => {
   const sql = [
     "-- Remove the accounts that were never confirmed, but keep all others WHERE confirmed = 1",
     "DELETE FROM accounts",
@@ -176,7 +218,7 @@ test("a script and a diff are blocks with numbered lines, and a wrapped comment 
   );
   assert.deepEqual(await page.locator(".size").allInnerTexts(), ["3 lines", "6 lines"]);
   const [start = 0, ...wrapped] = await page
-    .locator(".code > bdo")
+    .locator(".code [data-line]")
     .first()
     .evaluate((line) => {
       const range = new Range();

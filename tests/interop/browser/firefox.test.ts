@@ -6,6 +6,7 @@ import puppeteer, { type Page } from "puppeteer-core";
 import { connectAccount, TRANSFER, transfer, transfersMade } from "../support/bank.ts";
 import { DIRECTIONS, drawn } from "../support/drawn.ts";
 import { untilLink } from "../support/links.ts";
+import { connect, launcher } from "../support/local.ts";
 import { bank, fixtures, setting } from "../support/servers.ts";
 
 const firefox = await puppeteer.launch({
@@ -26,8 +27,13 @@ async function open(t: TestContext, link: string): Promise<Page> {
   return page;
 }
 
-async function press(page: Page, button: string): Promise<void> {
-  await Promise.all([page.waitForNavigation(), page.click(`::-p-xpath(//button[. = "${button}"])`)]);
+/** A locator waits until the button is there and takes clicks. */
+const press = (page: Page, button: string) => page.locator(`::-p-xpath(//button[. = "${button}"])`).click();
+
+async function signIn(t: TestContext, link: string): Promise<Page> {
+  const page = await open(t, link);
+  await Promise.all([page.waitForNavigation(), press(page, "Sign in")]);
+  return page;
 }
 
 const heading = (page: Page, text: string) => page.waitForSelector(`h1::-p-text(${text})`);
@@ -35,11 +41,9 @@ const heading = (page: Page, text: string) => page.waitForSelector(`h1::-p-text(
 test("Firefox signs in and approves a transfer", async (t) => {
   const server = await bank(t);
   const { link, outcome } = await transfer(t, server, "auto");
-  const page = await open(t, link);
-  await press(page, "Sign in");
+  const page = await signIn(t, link);
   assert.deepEqual(await page.$eval("dd", drawn), [TRANSFER.amount]);
-  const expiry = await (await page.$("iframe"))?.contentFrame();
-  assert.match((await expiry?.$eval("p", (line) => line.textContent)) ?? "", /^This link expires in/);
+  assert.match(await page.$eval("[role=timer]", (line) => line.textContent), /^This link expires in/);
   await press(page, "Approve");
   assert.equal((await outcome).isError, false);
   await heading(page, "Carried out");
@@ -49,8 +53,7 @@ test("Firefox signs in and approves a transfer", async (t) => {
 test("Firefox connects an account, past a mistake and a further question", async (t) => {
   const server = await bank(t);
   const { link, outcome } = await connectAccount(t, server, "auto", () => {});
-  const page = await open(t, link);
-  await press(page, "Sign in");
+  const page = await signIn(t, link);
   await page.type("[name='field.account_email']", "owner");
   await page.type("[type=password]", " 0123456789 ");
   await press(page, "Send");
@@ -67,8 +70,8 @@ test("Firefox takes an approval back, and denies with a reason", async (t) => {
   const server = await bank(t);
   const stalled = await transfer(t, server, "auto", { onLink: () => Promise.withResolvers().promise });
   stalled.outcome.catch(() => {});
-  const page = await open(t, stalled.link);
-  for (const button of ["Sign in", "Approve", "Take my answer back"]) await press(page, button);
+  const page = await signIn(t, stalled.link);
+  for (const button of ["Approve", "Take my answer back"]) await press(page, button);
   await heading(page, "This will not run");
 
   await assert.rejects(transfer(t, server, "legacy"), /the outcome of an earlier, identical request/);
@@ -81,7 +84,21 @@ test("Firefox takes an approval back, and denies with a reason", async (t) => {
   assert.deepEqual(await transfersMade(server), []);
 });
 
-test("Firefox reorders no code and no figure", async (t) => {
+test("Firefox reviews two diffs in one tab, which then hears that its client has quit", async (t) => {
+  const browser = launcher();
+  const { call, quit } = await connect(t, "local-server", { BROWSER: browser.program });
+  const first = call("save_draft", { name: "Notice", text: "On Monday\n", summary: "New" });
+  const page = await open(t, await browser.next());
+  await press(page, "Approve");
+  assert.equal(await first, "Saved version 1: New");
+  call("save_draft", { name: "Notice", text: "On Friday\n", summary: "Later" }).catch(() => {});
+  await page.waitForSelector("del::-p-text(Monday)");
+  assert.equal(browser.all().length, 1);
+  await quit();
+  await heading(page, "This will not run");
+});
+
+test("Firefox sets right-to-left text by Unicode's algorithm", async (t) => {
   const server = `${(await fixtures(t)).origin}/showcase`;
   const fields = { texts: DIRECTIONS.map(([text]) => text) };
   const call = { mode: "auto", server, tool: "approve", arguments: { action: "Run", fields } } as const;

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
-import { assertHeading, assertUsable, navigate, press, SCREENS } from "../support/browser.ts";
+import { assertHeading, assertUsable, press, SCREENS, submit } from "../support/browser.ts";
 import { MODES, REVISIONS } from "../support/clients.ts";
 import { open } from "../support/showcase.ts";
 
@@ -40,7 +40,7 @@ async function type(page: Page, texts: Partial<typeof VALID>): Promise<void> {
 
 async function fillIn(page: Page): Promise<void> {
   await type(page, VALID);
-  await page.getByLabel("Time zone").selectOption("Kolkata");
+  await page.getByLabel("Time zone").selectOption("Asia/Kolkata");
   await page.getByLabel("Send alerts").uncheck();
   await page.getByLabel("Region").selectOption("Asia & <Pacific>");
   for (const box of ["Public", "Europe", "Americas"]) await page.getByRole("checkbox", { name: box }).check();
@@ -95,7 +95,7 @@ test("a form shows its defaults, its limits and the host's look, and needs no in
 test("a visitor whose time zone the host knows gets it suggested, and the expiry on their own clock", async (t) => {
   const { page } = await open(t, "deploy", { extraHTTPHeaders: { "time-zone": "America/New_York" } });
   assert.equal(await page.getByLabel("Time zone").inputValue(), "America/New_York");
-  const expiry = await page.frameLocator("iframe").locator("p").innerText();
+  const expiry = await page.getByRole("timer").innerText();
   assert.match(expiry, /^This link expires in \d+ minutes\. That is at \d\d:\d\d \(New York\)\.$/);
 });
 
@@ -130,7 +130,7 @@ test("errors name their causes beside their fields, and what was typed stays", a
 
   const { "Starts at": _time, "Deploy token": _kept, ...retyped } = VALID;
   await type(page, retyped);
-  await page.getByLabel("Time zone").selectOption("Kolkata");
+  await page.getByLabel("Time zone").selectOption("Asia/Kolkata");
   await press(page, "Send");
   assert.deepEqual(await result(), READ);
 });
@@ -152,7 +152,7 @@ test("a number or a time that can be read in two ways is offered in both", async
   const { page, result } = await open(t, "deploy");
   await fillIn(page);
   await type(page, { Budget: "2.500", "Starts at": "2027-10-31T02:30" });
-  await page.getByLabel("Time zone").selectOption("Berlin");
+  await page.getByLabel("Time zone").selectOption("Europe/Berlin");
   await press(page, "Send");
   assert.deepEqual(await page.locator(".readings label").allInnerTexts(), [
     ...["The first time (UTC+02:00)", "The second time (UTC+01:00)"],
@@ -218,6 +218,39 @@ test("Tab visits every control in order, and Enter in a field sends the form", a
   }
   assert.deepEqual([...visited], [...Array(await controls.count()).keys()]);
   await fillIn(page);
-  await navigate(page, () => page.getByLabel("Budget").press("Enter"));
+  await submit(page, () => page.getByLabel("Budget").press("Enter"));
   assert.deepEqual(await result(), READ);
+});
+
+test("a line loses the spaces around it, and an address is encoded or gets its cause", async (t) => {
+  for (const Name of ["shop ", "shop\u3000"]) {
+    const { page, result } = await open(t, "deploy");
+    await fillIn(page);
+    await type(page, { Name, Webhook: "user:pass@example.com/hook" });
+    await press(page, "Send");
+    assert.deepEqual(await errors(page), ["Webhook must start with https:// or the like."]);
+    await type(page, { Webhook: "https://example.com/hook?ids[]=1" });
+    await press(page, "Send");
+    assert.deepEqual(await result(), { ...READ, webhook: "https://example.com/hook?ids%5B%5D=1" });
+  }
+});
+
+test("a time zone has a name and an offset that cannot be mistaken, and the browser's own is first", async (t) => {
+  const { page } = await open(t, "deploy");
+  const zones = await page.getByLabel("Time zone").locator("option").allTextContents();
+  assert.equal(zones[1], "Auckland (UTC+12:00/+13:00)");
+  assert.deepEqual(zones.filter((zone) => /San Juan|Puerto Rico/.test(zone)).toSorted(), [
+    "Puerto Rico (UTC−04:00)",
+    "San Juan, Argentina (UTC−03:00)",
+  ]);
+});
+
+test("a long list of boxes can be ticked all at once", async (t) => {
+  const { page, result } = await open(t, "tick");
+  await page.getByLabel("Select all").check();
+  await page.getByLabel("report-2.pdf").uncheck();
+  assert.ok(!(await page.getByLabel("Select all").isChecked()));
+  await assertUsable(page, "select-all");
+  await press(page, "Send");
+  assert.equal((await result()).length, 7);
 });

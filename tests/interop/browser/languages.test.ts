@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertUsable, navigate } from "../support/browser.ts";
+import { assertUsable, submit } from "../support/browser.ts";
 import { DIRECTIONS, drawn } from "../support/drawn.ts";
 import { approval, open } from "../support/showcase.ts";
 
@@ -17,12 +17,26 @@ const REQUIRED = {
 for (const [locale, error] of Object.entries(REQUIRED)) {
   test(`a browser set to ${locale} gets its language, and every word fits a phone`, async (t) => {
     const { page } = await open(t, "secrets", { locale });
-    await navigate(page, () => page.locator(".primary").click());
+    await submit(page, () => page.locator(".primary").click());
     assert.equal(await page.locator(".error").innerText(), error);
     assert.equal(await page.locator("html").getAttribute("lang"), locale.slice(0, 2));
     await assertUsable(page, `language-${locale}`);
   });
 }
+
+test("the weights and the script of the browser's languages count", async (t) => {
+  for (const [accepted, language] of [
+    ["de;q=0,en", "en"],
+    ["fr;q=0.5,es;q=0.8", "es"],
+    ["zh-TW", "zh-Hant"],
+  ] as const) {
+    const { page, link } = await approval(t, "Pay", {});
+    const headers = { "accept-language": accepted };
+    await page.route(link, async (route) => route.fulfill({ response: await route.fetch({ headers }) }));
+    await page.reload();
+    assert.equal(await page.locator("html").getAttribute("lang"), language);
+  }
+});
 
 test("a right-to-left page is mirrored, its values are not, and its translation is text", async (t) => {
   const fields = { texts: DIRECTIONS.map(([text]) => text), balance: -5.25 };

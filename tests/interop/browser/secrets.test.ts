@@ -22,13 +22,13 @@ test("a secret loses what is unseen around it unless its field opts out, and a k
   await paste(page, "API key", "        ");
   await press(page, "Send");
   assert.equal(await page.locator(".error").innerText(), "API key is required.");
-  await paste(page, "API key", "\t sk-a b\u200B\u00A0");
+  await paste(page, "API key", "\t sk-ab\u200B\u00A0");
   await paste(page, "Passphrase", " two words ");
   await paste(page, "Private key", ` ${PEM}`);
   await assertUsable(page, "secrets");
   await press(page, "Send");
   assert.deepEqual(await result(), {
-    api_key: "sk-a b",
+    api_key: "sk-ab",
     passphrase: " two words ",
     private_key: PEM,
     port: 22,
@@ -60,6 +60,27 @@ test("a valid secret outlasts another field's mistakes without coming back, and 
   await page.getByLabel("Port").fill("22");
   await press(page, "Send");
   assert.deepEqual(await result(), { ...BLANK, api_key: "sk-KEPT" });
+});
+
+test("a kept secret outlasts a stray line break in its box", async (t) => {
+  const { page, result } = await open(t, "secrets");
+  await paste(page, "Private key", PEM);
+  await press(page, "Send");
+  await paste(page, "API key", "sk-1");
+  await page.getByRole("textbox", { name: "Private key" }).press("Enter");
+  await press(page, "Send");
+  assert.deepEqual(await result(), { ...BLANK, api_key: "sk-1", private_key: PEM });
+});
+
+test("a key that was wrapped over two lines gets the cause, and a space passes if it is meant", async (t) => {
+  const { page, result } = await open(t, "secrets");
+  await paste(page, "API key", "sk-first\nsecond");
+  await press(page, "Send");
+  assert.match(await page.locator(".error").innerText(), /wrapped over two lines/);
+  await page.locator("[type=password]").first().fill("two words");
+  await page.getByLabel("The space belongs there").check();
+  await press(page, "Send");
+  assert.equal((await result()).api_key, "two words");
 });
 
 test("a login that the browser has saved for this origin stays out of a secret's box", async (t) => {

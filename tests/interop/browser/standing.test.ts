@@ -1,10 +1,11 @@
-// A page follows its request to the end, with no script.
+// A page follows its request to the end.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
 import type { Page } from "playwright-core";
 import { connectAccount, openAs, transfer, transfersMade } from "../support/bank.ts";
-import { assertHeading, assertNotice, assertUsable, navigate, press } from "../support/browser.ts";
+import { assertHeading, assertNotice, assertUsable, navigate, newTab, press } from "../support/browser.ts";
 import { MODES, REVISIONS } from "../support/clients.ts";
 import { bank, scratch } from "../support/servers.ts";
 import { approval, open } from "../support/showcase.ts";
@@ -20,8 +21,7 @@ function stall() {
 
 test("an approval waits for a stalled assistant, and its page then turns to the outcome by itself", async (t) => {
   const { until, resume } = stall();
-  const options = { onLink: until, javaScriptEnabled: false };
-  const { page, result } = await approval(t, "Pay", { invoice: "stalled" }, options);
+  const { page, result } = await approval(t, "Pay", { invoice: "stalled" }, { onLink: until });
   await press(page, "Approve");
   await assertHeading(page, WAITING);
   assert.ok(!(await isGreen(page)));
@@ -29,6 +29,47 @@ test("an approval waits for a stalled assistant, and its page then turns to the 
   await assertHeading(page, "Carried out");
   assert.ok(await isGreen(page));
   assert.deepEqual(await result(), { invoice: "stalled" });
+});
+
+test("without scripts nothing reloads by itself, and a link looks again", async (t) => {
+  const { until, resume } = stall();
+  const { page, result } = await approval(
+    t,
+    "Pay",
+    { invoice: "plain" },
+    { onLink: until, javaScriptEnabled: false },
+  );
+  await press(page, "Approve");
+  resume();
+  await result();
+  await setTimeout(3000);
+  await assertHeading(page, WAITING);
+  await page.getByRole("link", { name: "Look again" }).click();
+  await assertHeading(page, "Carried out");
+});
+
+test("no update takes the focus away or what was typed, so the keyboard alone can take an answer back", async (t) => {
+  const [server, cancelled] = [await bank(t), new AbortController()];
+  const { link, outcome } = await transfer(t, server, "legacy", { signal: cancelled.signal });
+  const page = await openAs(t, link);
+  const tabTo = async (name: string) => {
+    do await page.keyboard.press("Tab");
+    while ((await page.evaluate(() => document.activeElement?.textContent)) !== name);
+  };
+  await tabTo("Deny with a reason");
+  for (const key of ["Enter", "Tab", "a"]) await page.keyboard.press(key);
+  cancelled.abort();
+  await assert.rejects(outcome);
+  await page.getByText("Your assistant has stopped waiting.").waitFor();
+  assert.equal(await page.locator(":focus").inputValue(), "a");
+
+  await tabTo("Approve");
+  await page.keyboard.press("Enter");
+  assert.equal(await page.locator("h1:focus").innerText(), WAITING);
+  await tabTo("Take my answer back");
+  await setTimeout(3000);
+  await page.keyboard.press("Enter");
+  assert.equal(await page.locator("h1:focus", { hasNotText: WAITING }).innerText(), "This will not run");
 });
 
 test("an answer that has not been used can be taken back", async (t) => {
@@ -116,7 +157,7 @@ test("work that fails after its approval is not green", async (t) => {
 test("a repeat of a request that was just carried out says so", async (t) => {
   const fields = { amount: "120.00 EUR", invoice: "twice" };
   const first = await approval(t, "Pay an invoice", fields);
-  assert.equal(await first.page.locator(".warning").count(), 0);
+  assert.equal(await first.page.locator(".warning:visible").count(), 0);
   await press(first.page, "Approve");
   await assertHeading(first.page, "Carried out");
   const { page, result } = await approval(t, "Pay an invoice", fields);
@@ -138,14 +179,15 @@ test("a link that has been forgotten does not invite a blind repeat", async (t) 
 test("a denial or another key from a second tab hears that it came too late", async (t) => {
   for (const button of ["Deny", "Send"]) {
     const { page, link, result } = await open(t, "secrets");
-    const other = await page.context().newPage();
+    // With scripts, this tab would learn the outcome before the click.
+    const other = await newTab(t, { javaScriptEnabled: false });
     await other.goto(link);
     await other.getByLabel("API key").fill("second");
     await page.getByLabel("API key").fill("first");
     await press(page, "Send");
     assert.equal((await result()).api_key, "first");
     await press(other, button);
-    await assertNotice(other, "That came too late");
+    await assertHeading(other, "That came too late");
     assert.equal(await other.getByRole("heading", { level: 2 }).innerText(), "Carried out");
     assert.ok(!(await isGreen(other)));
   }
@@ -182,6 +224,7 @@ test("Back leads to the form as it was, or to where the request stands", async (
   await page.getByLabel("API key").fill("sk-1");
   await press(page, "Send");
   assert.equal((await result()).port, 2222);
+  await page.goto(new URL("/logo.svg", page.url()).href);
   await back();
   await assertHeading(page, "Carried out");
 });

@@ -25,10 +25,13 @@ async fn main() -> anyhow::Result<()> {
     let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
     let address = format!("http://{}", listener.local_addr()?);
 
-    let catalogue = Catalogue::default().messages("ar", include_str!("../assets/ar.ftl"))?.phrases(
-        "de",
-        [("Connect to a server", "Mit einem Server verbinden"), ("API key", "API-Schlüssel")],
-    )?;
+    let catalogue = Catalogue::default()
+        .messages("ar", include_str!("../assets/ar.ftl"))?
+        .messages("zh-Hant", "approve = 核准")?
+        .phrases(
+            "de",
+            [("Connect to a server", "Mit einem Server verbinden"), ("API key", "API-Schlüssel")],
+        )?;
     // Everyone is one person here. Logins are tested on the `approvals` example.
     let known = Dialogs::authenticated(|_| Some(Principal::local()))
         .catalogue(catalogue)

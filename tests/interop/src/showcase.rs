@@ -1,7 +1,7 @@
 //! The most that a page must show: a form with every kind of field, and an approval of anything at all.
 
 use elicit_runtime::form::Objection;
-use elicit_runtime::{Ask, Elicit, Halt};
+use elicit_runtime::{Ask, Elicit, ElicitPage, Halt};
 use jiff::Timestamp;
 use jiff::civil::Date;
 use rmcp::handler::server::wrapper::Parameters;
@@ -48,6 +48,13 @@ struct Secrets {
     private_key: Option<SecretString>,
     #[elicit(min = 1, default = 22)]
     port: u16,
+}
+
+#[derive(Elicit)]
+#[elicit(page)]
+struct Ticks {
+    #[elicit(options)]
+    files: Vec<String>,
 }
 
 #[derive(Elicit, serde::Serialize)]
@@ -115,6 +122,13 @@ impl Showcase {
             "note": typed.note,
         });
         Ok(seen.to_string())
+    }
+
+    /// Gives back the files that were ticked
+    #[tool]
+    async fn tick(ask: Ask) -> Result<String, Halt> {
+        let form = Ticks::page().options("files", (1..=8).map(|number| format!("report-{number}.pdf")))?;
+        Ok(json!(ask.page_with("ticks", "Choose files to archive", &form).await?.files).to_string())
     }
 
     /// Gives back the secrets that were typed, as no real tool should

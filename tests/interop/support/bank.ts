@@ -1,7 +1,7 @@
 // What the tests ask of the `approvals` example, and how they see its effects.
 
 import type { TestContext } from "node:test";
-import type { Page } from "playwright-core";
+import type { BrowserContextOptions, Page } from "playwright-core";
 import { newTab, press } from "./browser.ts";
 import type { Mode } from "./clients.ts";
 import { type LinkCall, untilLink, type Waiting } from "./links.ts";
@@ -40,8 +40,13 @@ export async function transfersMade(bank: Server): Promise<unknown[]> {
 }
 
 /** Opens a link in a new browser profile, by way of the login. */
-export async function openAs(t: TestContext, link: string, user = "demo"): Promise<Page> {
-  const page = await newTab(t);
+export async function openAs(
+  t: TestContext,
+  link: string,
+  user = "demo",
+  options?: BrowserContextOptions,
+): Promise<Page> {
+  const page = await newTab(t, options);
   await page.goto(link);
   await page.getByLabel("User").fill(user);
   await press(page, "Sign in");

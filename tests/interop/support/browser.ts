@@ -31,8 +31,15 @@ export async function navigate(page: Page, act: () => Promise<unknown>): Promise
   await Promise.all([page.waitForEvent("load"), act()]);
 }
 
+/** Does something that sends a form, and waits for the answer. Our script sends it without leaving the page. */
+export async function submit(page: Page, act: () => Promise<unknown>): Promise<void> {
+  if ((await page.locator("html.scripted").count()) === 0) return navigate(page, act);
+  await Promise.all([page.waitForRequest((request) => request.method() === "POST"), act()]);
+  await page.locator("main:not([aria-busy])").waitFor();
+}
+
 export function press(page: Page, button: string): Promise<void> {
-  return navigate(page, () => page.getByRole("button", { name: button, exact: true }).click());
+  return submit(page, () => page.getByRole("button", { name: button, exact: true }).click());
 }
 
 /** Puts the mouse on a button, and gives a bare click that waits for nothing. */
@@ -44,7 +51,7 @@ export async function aimAt(page: Page, button: string): Promise<() => Promise<v
   };
 }
 
-/** Waits, since a page may reload itself on the way to its outcome. */
+/** Waits, since a page may be on the way to its outcome. */
 export async function assertHeading(page: Page, heading: string): Promise<void> {
   await page.getByRole("heading", { level: 1, name: heading, exact: true }).waitFor();
 }
@@ -56,9 +63,7 @@ export function shown(page: Page): Promise<string[]> {
 
 /** Holds the page to the width of each screen, and to axe-core on each screen and in each colour scheme. */
 export async function assertUsable(page: Page, name: string): Promise<void> {
-  // An empty response keeps the time left from reloading under axe-core, which would wait for it in vain.
-  await page.route(/\?expiry$/, (route) => route.fulfill({ status: 204 }));
-  for (const frame of page.frames()) await frame.evaluate(axe.source);
+  await page.evaluate(axe.source);
   for (const [screen, colorScheme] of [
     ["phone", "dark"],
     ["desktop", "light"],
@@ -73,7 +78,6 @@ export async function assertUsable(page: Page, name: string): Promise<void> {
     assert.ok(width <= SCREENS[screen].width, `${name} scrolls sideways: it is ${width} pixels wide`);
   }
   if (process.env.SCREENSHOTS) await saveScreenshots(page, join(process.env.SCREENSHOTS, name));
-  await page.unroute(/\?expiry$/);
 }
 
 const AXE: axe.RunOptions = { preload: false, resultTypes: ["violations"] };
@@ -96,13 +100,7 @@ export async function assertNotice(page: Page, heading: string): Promise<void> {
   const name = heading.toLowerCase().replaceAll(" ", "-");
   if (audited.has(name)) return;
   audited.add(name);
-  // A copy that does not reload itself, which would cut the audit short.
-  const html = await page.content();
-  const still = await page.context().newPage();
-  await still.route(page.url(), (route) => route.fulfill({ contentType: "text/html", body: html }));
-  await still.goto(page.url());
-  await assertUsable(still, name);
-  await still.close();
+  await assertUsable(page, name);
 }
 
 /** A notice looks the same however it was reached. */

@@ -27,18 +27,14 @@ export function turned(words: string): string {
   return [...new Intl.Segmenter().segment(words)].reduce((text, { segment }) => segment + text, "");
 }
 
-/** Texts whose figures and signs Unicode's algorithm would reorder, and how they must stand. */
+/** Texts with right-to-left letters, and how Unicode's algorithm sets them, as a mail program does. */
 export const DIRECTIONS: [text: string, lines: string[]][] = [
   [
     "-- ניקוי\nDELETE FROM t WHERE total <\n100 - 5;",
-    [`-- ${turned("ניקוי")}`, "DELETE FROM t WHERE total <", "100 - 5;"],
+    [`${turned("ניקוי")} --`, "DELETE FROM t WHERE total <", "100 - 5;"],
   ],
-  ["محمد علي +971 50 123 4567", [`+971 50 123 4567 ${turned("محمد علي")}`]],
-  ["Call محمد علي 050 123 4567", [`Call ${turned("محمد علي")} 050 123 4567`]],
-  ["محمد ٠٥٠ ١٢٣", [`٠٥٠ ١٢٣ ${turned("محمد")}`]],
-  ["דנה (03) 555-1234", [`(03) 555-1234 ${turned("דנה")}`]],
-  ["VALUES ('אב', 1, 'גד', 2)", [`VALUES ('${turned("אב")}', 1, '${turned("גד")}', 2)`]],
-  ["מחיר < 100 - 5", [`${turned("מחיר")} < 100 - 5`]],
-  ["שלם 120 EUR היום.", [`.${turned("היום")} 120 EUR ${turned("שלם")}`]],
-  ["שלם 100\u200B5", [`${turned("שלם")} 100U+200B5`]],
+  ["- לשלם 500 לדוד ואז 300 לשרה", [`${turned("לשרה")} 300 ${turned("לדוד ואז")} 500 ${turned("לשלם")} -`]],
+  ["(שולמו 3 מתוך 10 חשבוניות)", [`)${turned("חשבוניות")} 10 ${turned("מתוך")} 3 ${turned("שולמו")}(`]],
+  ["היתרה היא 500. 300 מהם חסומים", [`${turned("מהם חסומים")} 300 .500 ${turned("היתרה היא")}`]],
+  ["שלם 120 EUR היום.", [`.${turned("היום")} EUR 120 ${turned("שלם")}`]],
 ];

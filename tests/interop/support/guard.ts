@@ -1,11 +1,13 @@
 // The `guard` example in front of another server, with the official TypeScript client.
 
+import { realpathSync } from "node:fs";
 import type { TestContext } from "node:test";
+import { fileURLToPath } from "node:url";
 import { type CallToolResult, Client, type ClientCapabilities } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import type { Mode } from "./clients.ts";
 import { launcher } from "./local.ts";
-import { program } from "./servers.ts";
+import { program, scratch } from "./servers.ts";
 
 export function textOf(result: CallToolResult): string {
   return result.content.map((block) => (block.type === "text" ? block.text : "")).join("");
@@ -29,4 +31,14 @@ export async function guarded(
   const call = async (name: string, args: Record<string, unknown> = {}) =>
     textOf(await client.callTool({ name, arguments: args }));
   return { client, browser, call };
+}
+
+const FILESYSTEM = fileURLToPath(
+  import.meta.resolve("@modelcontextprotocol/server-filesystem/dist/index.js"),
+);
+
+/** The official filesystem server behind the guard, on a new folder. */
+export async function guardedFolder(t: TestContext, args: string[] = []) {
+  const folder = realpathSync(scratch());
+  return { folder, ...(await guarded(t, [...args, "--", process.execPath, FILESYSTEM, folder])) };
 }

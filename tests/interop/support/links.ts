@@ -24,7 +24,7 @@ export interface Pauses {
   onConfirm?(): unknown;
 }
 
-export type LinkCall = Omit<Call, "answer"> & Extras & Pauses & { client?: OfficialClient };
+export type LinkCall = Omit<Call, "answer"> & Extras & Pauses & { client?: OfficialClient; confirms?: "no" };
 
 /** Starts the call, and returns once its link has come. */
 export async function untilLink(t: TestContext, call: LinkCall): Promise<Waiting> {
@@ -43,7 +43,7 @@ export async function untilLink(t: TestContext, call: LinkCall): Promise<Waiting
         return { action: "accept" };
       }
       await call.onConfirm?.();
-      return { action: "accept", content: { confirm: "yes" } };
+      return { action: "accept", content: { confirm: call.confirms ?? "yes" } };
     },
   }).then((outcome) => {
     assert.equal(outcome.revision, REVISIONS[call.mode]);

@@ -3,8 +3,11 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { TestContext } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { scratch } from "./servers.ts";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { program, scratch } from "./servers.ts";
 
 export interface Launcher {
   /** The value for `BROWSER`. The program prints its address, as a real one might. */
@@ -17,9 +20,9 @@ export interface Launcher {
 
 export function launcher(): Launcher {
   const folder = scratch();
-  const [program, list] = [join(folder, "browser"), join(folder, "opened")];
+  const [script, list] = [join(folder, "browser"), join(folder, "opened")];
   writeFileSync(list, "");
-  writeFileSync(program, `#!/bin/sh\necho "$1"\necho "$1" >&2\necho "$1" >>'${list}'\n`, { mode: 0o755 });
+  writeFileSync(script, `#!/bin/sh\necho "$1"\necho "$1" >&2\necho "$1" >>'${list}'\n`, { mode: 0o755 });
   const all = () => readFileSync(list, "utf8").split("\n").slice(0, -1);
   let seen = 0;
   const next = async (): Promise<string> => {
@@ -32,7 +35,34 @@ export function launcher(): Launcher {
       await setTimeout(20);
     }
   };
-  return { program, all, next };
+  return { program: script, all, next };
+}
+
+/** Starts an example on stdio, for a client that declares nothing. `heard` is all that the client has got from it. */
+export async function connect(t: TestContext, example: string, env: Record<string, string>) {
+  const transport = new StdioClientTransport({
+    command: program(example),
+    cwd: scratch(),
+    env,
+    stderr: "pipe",
+  });
+  const client = new Client({ name: "elicit-interop", version: "1" });
+  const heard: string[] = [];
+  transport.stderr?.on("data", (text) => heard.push(String(text)));
+  client.onerror = (error) => heard.push(`not MCP: ${error}`);
+  await client.connect(transport);
+  t.after(() => client.close());
+  const call = async (name: string, args: Record<string, unknown> = {}): Promise<string> => {
+    const result = await client.callTool({ name, arguments: args }, { timeout: 600_000 });
+    heard.push(JSON.stringify(result));
+    return result.content.map((block) => (block.type === "text" ? block.text : "")).join("");
+  };
+  return {
+    call,
+    heard,
+    quit: () => client.close(),
+    kill: () => process.kill(transport.pid ?? NaN, "SIGKILL"),
+  };
 }
 
 /** Approves on the page at `address`, as a browser with this cookie that knows the page under `origin`. */

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -11,6 +11,10 @@ export interface Server {
   origin: string;
   /** Stops the server, and gives all that it printed and logged. */
   stop(signal?: "SIGTERM" | "SIGKILL"): Promise<string>;
+  /** All that it has printed and logged so far. */
+  output(): string;
+  /** Resolves when it next prints this. */
+  printed(pattern: RegExp): Promise<void>;
   /** Its exit code once it has stopped, or null if a signal has killed it. */
   exitCode(): number | null;
 }
@@ -56,7 +60,16 @@ async function start(t: Scope, name: string, args: string[]): Promise<Server> {
     return output;
   };
   t.after(() => stop());
-  return { origin: await listening.promise, stop, exitCode: () => child.exitCode };
+  const printed = async (pattern: RegExp) => {
+    for await (const [text] of on(child.stdout, "data")) if (pattern.test(text)) return;
+  };
+  return {
+    origin: await listening.promise,
+    stop,
+    printed,
+    output: () => output,
+    exitCode: () => child.exitCode,
+  };
 }
 
 export function fixtures(t: Scope): Promise<Server> {

@@ -45,7 +45,8 @@ impl Promises {
         }
         let (links, mut open) = (self.shop.links.lock().unwrap().clone(), BTreeSet::new());
         for (record, dialog) in &links {
-            let is_armed = self.check_page(&process.page(record).await, dialog)?;
+            let is_armed = self.check_page(&process.page(record).await, dialog)?
+                || self.shop.staging().resolve(record, &Principal::local()).await.is_ok();
             let is_finished = self.finished.contains_key(dialog);
             check(!(is_armed && is_finished), "an approval was left armed behind a finished call")?;
             open.extend(is_armed.then_some(dialog));

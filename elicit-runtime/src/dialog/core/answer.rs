@@ -3,10 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::approvals::outcome::ApprovalOutcome;
 use crate::form::Fault;
-
-pub(crate) const UNRECORDED: &str =
-    "The server could not record the person's decision, so the call was stopped before it acted on that.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum QuestionKind {
@@ -47,6 +45,11 @@ pub(crate) enum Stop {
     /// A step began, and left no record.
     Interrupted,
     StoreFault,
+    /// The person approved, and no call came for that in time.
+    Uncollected,
+    /// The audit trail did not take the person's decision.
+    Unrecorded,
+    ShuttingDown,
     /// Anything else, in words for the model.
     Failed(String),
 }
@@ -78,6 +81,19 @@ impl Answer {
 }
 
 impl Stop {
+    /// What the page of a question says once this has stopped it.
+    pub(super) fn outcome(&self) -> ApprovalOutcome {
+        match self {
+            Self::Declined | Self::Denied => ApprovalOutcome::Denied,
+            Self::Expired | Self::TimedOut | Self::Uncollected => ApprovalOutcome::Expired,
+            Self::Unrecorded => ApprovalOutcome::Unrecorded,
+            Self::ShuttingDown => ApprovalOutcome::ServerStopped,
+            Self::Cancelled | Self::Interrupted | Self::StoreFault | Self::Failed(_) => {
+                ApprovalOutcome::Unused
+            }
+        }
+    }
+
     pub(crate) fn failed(text: &str) -> Self {
         Self::Failed(text.to_owned())
     }

@@ -18,10 +18,10 @@ mod turns;
 pub(crate) use answer::{Answer, QuestionKind, Stop};
 pub(crate) use call::{ATTEMPTS, Call, ClientSupport, Rules, USUAL_PATIENCE_MS};
 pub(crate) use decisions::Decided;
+#[cfg(feature = "rmcp")]
+pub(crate) use decisions::Evidence;
 pub use decisions::{Channel, Verdict};
 pub(crate) use events::{Action, Event, Job};
-pub(crate) use machine::{Dialog, SHUTTING_DOWN, Seed, TWIN};
+pub(crate) use machine::{Dialog, Seed, TWIN};
 pub(crate) use question::{Prompt, Referral};
 pub(crate) use reply::{Earlier, Outgoing, PageLink, Refusal, Reply, Secret};
-#[cfg(feature = "rmcp")]
-pub(crate) use {answer::UNRECORDED, decisions::Evidence};

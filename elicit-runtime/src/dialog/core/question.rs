@@ -10,7 +10,6 @@ use super::decisions::{Evidence, Verdict};
 use super::reply::PageLink;
 use crate::approvals::request::PageRequest;
 use crate::protocol::Request;
-use crate::staging::Kind;
 use crate::staging::store::Fault;
 
 /// What a question wants shown.
@@ -107,10 +106,7 @@ impl Prompt {
     pub(super) fn evidence(&self) -> Evidence {
         let (message, fields) = match self {
             Self::Form(request) => (request.message(), None),
-            Self::Page { request, .. } => (
-                &*request.action,
-                (request.kind == Kind::Approval).then(|| request.fields.as_json().to_owned()),
-            ),
+            Self::Page { request, .. } => (&*request.action, request.shown_values().map(str::to_owned)),
         };
         Evidence { message: message.to_owned(), fields, signature: None }
     }

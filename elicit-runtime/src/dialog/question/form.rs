@@ -198,18 +198,14 @@ impl<'a> Asking<'a> {
             _ => (
                 staging::Kind::Page,
                 PLEASE_FILL_IN,
-                serde_json::from_str(&self.code.to_text(form, corrections)?)?,
+                serde_json::from_str(&self.code.to_text(form, corrections, None)?)?,
             ),
         };
         if !heads_the_page {
             fields[MESSAGE] = message.into();
         }
-        let action = if heads_the_page { message } else { heading }.to_owned();
-        on_a_page(
-            self.question.run,
-            PageRequest { kind, action, fields: Fields::new(&fields)?, terms: None },
-            None,
-        )
+        let action = if heads_the_page { message } else { heading };
+        on_a_page(self.question.run, PageRequest::new(kind, action, Fields::new(&fields)?), None)
     }
 
     fn in_the_client(

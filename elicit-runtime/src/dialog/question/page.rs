@@ -35,8 +35,7 @@ pub(in crate::dialog) async fn ask_approval<T: Serialize + DeserializeOwned>(
         Ok(if referral.is_some() { Hasher::new("elicit referral v1").bytes(own).finish() } else { own })
     };
     let question = Question::begin(asker, key, QuestionKind::Link, digest)?;
-    let request =
-        PageRequest { kind: Kind::Approval, action: action.to_owned(), fields: fields.clone(), terms };
+    let request = PageRequest { terms, ..PageRequest::new(Kind::Approval, action, fields.clone()) };
     match question.attempt(on_a_page(asker.run, request, referral)).await? {
         Answer::Approved { record, .. } => Ok((fields.parse()?, record)),
         _ => Err(Halt::Cancelled),
@@ -49,14 +48,18 @@ pub(in crate::dialog) async fn ask_page<T>(
     action: &str,
     form: &PageForm<T>,
 ) -> Result<T, Halt> {
+    let details = form.details.clone().transpose().map_err(Halt::from)?.map(Fields::from_json).transpose()?;
     let (run, form) = (asker.run, form.shown());
     let (fields, code) = form.taken_apart();
-    let digest = || Ok(Hasher::new("elicit page v1").bytes(action).bytes(digest_of(&fields)?).finish());
+    let digest = || {
+        let hasher = Hasher::new("elicit page v1").bytes(action).bytes(digest_of(&fields)?);
+        Ok(details.iter().fold(hasher, |hasher, details| hasher.bytes(details.as_json())).finish())
+    };
     let question = Question::begin(asker, key, QuestionKind::Link, digest)?;
     let (mut corrections, mut attempts) = (None, 0);
     loop {
-        let text = Fields::from_json(code.to_text(&fields, corrections)?)?;
-        let request = PageRequest { kind: Kind::Page, action: action.to_owned(), fields: text, terms: None };
+        let text = Fields::from_json(code.to_text(&fields, corrections, details.as_ref())?)?;
+        let request = PageRequest { details: details.clone(), ..PageRequest::new(Kind::Page, action, text) };
         let answer = PageAnswer::open(run, question.attempt(on_a_page(run, request, None)).await?)?;
         attempts += 1;
         match form.read_content(answer.input()) {
@@ -84,11 +87,8 @@ pub(in crate::dialog) async fn ask_visit<T: DeserializeOwned>(
         ));
     }
     let (fields, terms) = (Fields::from_json("{}")?, Some(Terms::Visit { address, state }));
-    let prompt = on_a_page(
-        asker.run,
-        PageRequest { kind: Kind::Page, action: action.to_owned(), fields, terms },
-        None,
-    );
+    let prompt =
+        on_a_page(asker.run, PageRequest { terms, ..PageRequest::new(Kind::Page, action, fields) }, None);
     Ok(serde_json::from_slice(&PageAnswer::open(asker.run, question.attempt(prompt).await?)?.0)?)
 }
 

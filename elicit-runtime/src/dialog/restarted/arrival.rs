@@ -9,6 +9,7 @@ use tokio::time::{Instant, sleep};
 use super::driver::{Driver, Interrupted, SEND_AGAIN, STILL_RUNNING, patiently};
 use super::journal::Journal;
 use super::note::{Header, NotSaved, Place, Running, Saved, check_room};
+use crate::approvals::outcome::{ApprovalOutcome, PageUpdate};
 use crate::approvals::retry_while_unavailable;
 use crate::dialog::budget::{BudgetPermit, BudgetUse};
 use crate::dialog::core::{Dialog, Event, Stop, TWIN};
@@ -210,7 +211,11 @@ impl Search {
             running.is_shared = !is_dead;
             // Once a dead run is no longer shared, nobody comes to withdraw its pages. So that is done first.
             for record in running.records.iter().filter(|_| is_dead) {
-                let _logged = store.withdraw(record, &Principal::or_anonymous(origin.principal())).await;
+                let owner = Principal::or_anonymous(origin.principal());
+                if store.withdraw(record, &owner).await.is_ok() {
+                    let stopped = PageUpdate::Report(ApprovalOutcome::ServerStopped);
+                    let _logged = stopped.make(&origin.settings.approvals, record, &owner).await;
+                }
             }
             let (newest_call, expires_at_ms) = (header.newest_call, place.expires_at_ms);
             let text = Saved::<(), ()>::Running(header, running).to_text();

@@ -14,6 +14,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
 use super::journal::{Journal, RunEnding};
 use super::note::{Header, NotSaved, Place, Running, Saved, claim};
+use crate::approvals::outcome::report_holding;
 use crate::approvals::retry_while_unavailable;
 use crate::dialog::core::{Action, Call, Event, Reply};
 use crate::dialog::halt::STORE_FAULT;
@@ -94,6 +95,29 @@ impl<'a> Driver<'a> {
 
     /// Works until the call has its reply, and the dialog rests in the store or has ended.
     pub(super) async fn drive(&mut self, handler: &mut Handler) -> Result<(), Interrupted> {
+        self.report_holding(true).await;
+        let driven = self.work(handler).await;
+        self.report_holding(false).await;
+        driven
+    }
+
+    /// Tells the pages that were approved earlier whether their outcome now depends on this process.
+    async fn report_holding(&mut self, is_holding: bool) {
+        let (run, dialog) = (Arc::clone(&self.owner.run), self.owner.dialog());
+        let (records, deadline_ms) = (dialog.redeemed().to_vec(), dialog.deadline_ms());
+        let reported = async {
+            for record in &records {
+                if let (Ok(Some(process)), Some(owner)) = (run.presence().await, run.principal()) {
+                    let _logged =
+                        report_holding(run.approvals(), (record, owner), (process, is_holding), deadline_ms)
+                            .await;
+                }
+            }
+        };
+        self.owner.alongside(Box::pin(reported), false).await;
+    }
+
+    async fn work(&mut self, handler: &mut Handler) -> Result<(), Interrupted> {
         let mut is_woken = self.owner.handler.is_some();
         loop {
             if is_woken {

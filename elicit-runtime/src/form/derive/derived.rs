@@ -68,7 +68,7 @@ impl Cache {
 
     /// The body of `ElicitPage::page`.
     pub fn page<T: Derived>(&'static self) -> PageForm<T> {
-        PageForm { form: self.form() }
+        PageForm { form: self.form(), details: None }
     }
 }
 

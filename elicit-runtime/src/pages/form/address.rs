@@ -26,17 +26,29 @@ pub(super) fn uri(typed: &str) -> Result<String, Doubt> {
         after_port.len() < rest.len() && after_port.chars().next().is_none_or(|next| "/?#".contains(next));
     let has_host =
         rest.strip_prefix("//").is_some_and(|host| host.starts_with(|first| !"/?#:".contains(first)));
+    let has_login = rest.split('/').next().is_some_and(|start| start.contains('@'))
+        && !is_one_of(&["mailto", "sip", "sips", "xmpp", "acct", "news"]);
     if text.contains(char::is_whitespace) {
         Err(Doubt::Cause("inner-spaces"))
     } else if is_one_of(&["http", "https", "ws", "wss", "ftp"]) && !has_host {
         Err(Doubt::Cause(if rest.starts_with("//") { "no-host" } else { "no-scheme" }))
     } else if scheme.contains('/')
-        || !has_host && (scheme.contains('.') || is_port && !is_one_of(&["tel", "sms"]))
+        || !has_host && (scheme.contains('.') || has_login || is_port && !is_one_of(&["tel", "sms"]))
     {
         Err(Doubt::Cause("no-scheme"))
     } else if text.is_ascii() {
-        Ok(text)
+        Ok(encode_signs(&text))
     } else {
-        Ok(Url::parse(&text).map_or(text, String::from))
+        Ok(encode_signs(&Url::parse(&text).map_or(text, String::from)))
     }
+}
+
+/// Encodes the signs that a browser's address bar shows as they are, and that RFC 3986 allows in no path or query.
+fn encode_signs(address: &str) -> String {
+    let after_slashes = address.find("://").map_or(0, |at| at + "://".len());
+    let path = address[after_slashes..].find(['/', '?', '#']).map_or(address.len(), |at| after_slashes + at);
+    let encoded = address[path..].chars().map(|sign| {
+        if "[]{}|^`".contains(sign) { format!("%{:02X}", u32::from(sign)) } else { sign.to_string() }
+    });
+    address[..path].to_owned() + &encoded.collect::<String>()
 }

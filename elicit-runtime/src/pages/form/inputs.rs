@@ -13,7 +13,11 @@ use crate::form::{Field, Format, Kind, Rule};
 use crate::language::Words;
 use crate::pages::text::{trim_unseen, visible};
 
+/// A longer list of boxes has a button that ticks them all.
+const MOST_BOXES_BY_HAND: usize = 5;
+
 /// What a form's controls depend on, of the person at the browser.
+#[derive(Clone)]
 pub(in crate::pages) struct Visitor {
     pub words: Words,
     /// The name of their time zone, if the host knows it.
@@ -57,6 +61,8 @@ enum Control {
     Secret {
         multiline: bool,
         kept: bool,
+        /// The last try had a space that may not be meant.
+        doubts_a_space: bool,
     },
     Date(String),
     Timestamp {
@@ -150,7 +156,11 @@ impl<'a> Input<'a> {
                 .first()
                 .map_or("", |typed| if field.keeps_spaces() { typed } else { trim_unseen(typed) });
             let multiline = field.is_multiline() || typed.contains('\n') || doubt == Some(&Doubt::LostLines);
-            Control::Secret { multiline, kept: broken.is_none() && !typed.is_empty() }
+            Control::Secret {
+                multiline,
+                kept: broken.is_none() && !typed.is_empty(),
+                doubts_a_space: doubt == Some(&Doubt::WrappedSecret),
+            }
         } else {
             control(field, &values, &zone, visitor)
         };
@@ -168,6 +178,12 @@ impl<'a> Input<'a> {
             wrong,
             control,
         }
+    }
+
+    /// Whether its boxes are many, and may all be ticked.
+    fn offers_all(&self) -> bool {
+        let boxes = self.field.options().len();
+        boxes > MOST_BOXES_BY_HAND && boxes <= self.field.rules.most as usize
     }
 
     /// The id of one of the field's controls.
@@ -237,7 +253,7 @@ fn control(field: &Field, values: &[String], zone: &str, visitor: &Visitor) -> C
 /// The zones under their areas. None is picked on a guess.
 fn zones(picked: &str, words: &Words) -> Vec<(Option<String>, Vec<Pick>)> {
     let pick = |zone: &str| {
-        let label = if zone.starts_with(['+', '-']) { format!("UTC{zone}") } else { moment::place(zone) };
+        let label = if zone.starts_with(['+', '-']) { format!("UTC{zone}") } else { moment::label(zone) };
         Pick { value: zone.to_owned(), label, picked: zone == picked }
     };
     let is_listed = ["", "UTC"].contains(&picked)

@@ -19,6 +19,8 @@ enum Doubt {
     Cause(&'static str),
     NoZone,
     LostLines,
+    /// A box of one line may have made a space of a line break in a secret.
+    WrappedSecret,
     /// It is either of these numbers, as `2.500` is.
     TwoNumbers([String; 2]),
     /// It is either of these timestamps, since the clocks went back.
@@ -31,6 +33,7 @@ impl Doubt {
             Self::Cause(message) => message,
             Self::NoZone => "no-zone",
             Self::LostLines => "lost-lines",
+            Self::WrappedSecret => "wrapped-secret",
             Self::TwoNumbers(_) => "two-numbers",
             Self::TwoTimes(_) => "two-times",
         }

@@ -1,7 +1,11 @@
 //! Dates and times, and time zones by the names of their places.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
 use jiff::civil::DateTime;
 use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
+use jiff::{Timestamp, ToSpan};
 use once_cell::sync::Lazy;
 
 use super::Doubt;
@@ -24,16 +28,32 @@ pub(super) static ZONES: Lazy<[(&str, Vec<String>); 9]> = Lazy::new(|| {
     AREAS.map(|(area, message)| {
         let names = jiff::tz::db().available().map(|name| name.to_string());
         let mut names: Vec<_> = names.filter(|name| name.split('/').next() == Some(area)).collect();
-        names.sort_by_cached_key(|name| place(name));
+        names.sort_by_cached_key(|name| (city(name).to_owned(), Reverse(name.len())));
         // A place that has moved within its area keeps its old name too.
-        names.dedup_by_key(|name| place(name));
+        names.dedup_by(|one, other| city(one) == city(other));
         (message, names)
     })
 });
 
-/// "New York" for `America/New_York`.
+fn city(zone: &str) -> &str {
+    zone.rsplit('/').next().unwrap_or(zone)
+}
+
+/// "New York" for `America/New_York`, and "San Juan, Argentina" for `America/Argentina/San_Juan`.
 pub(in crate::pages) fn place(zone: &str) -> String {
-    zone.rsplit('/').next().unwrap_or(zone).replace('_', " ")
+    let within_area = zone.split_once('/').map_or(zone, |(_, rest)| rest);
+    within_area.rsplit('/').collect::<Vec<_>>().join(", ").replace('_', " ")
+}
+
+/// A zone's place with its offsets in the coming year, as in "Berlin (UTC+01:00/+02:00)".
+pub(super) fn label(zone: &str) -> String {
+    let (Ok(rules), false) = (TimeZone::get(zone), zone == "UTC") else { return place(zone) };
+    let moments = Timestamp::now().series((24 * 61).hours()).take(6);
+    let minutes: BTreeSet<_> = moments.map(|moment| rules.to_offset(moment).seconds() / 60).collect();
+    let offset = |minutes: i32| {
+        format!("{}{:02}:{:02}", if minutes < 0 { '−' } else { '+' }, minutes.abs() / 60, minutes.abs() % 60)
+    };
+    format!("{} (UTC{})", place(zone), minutes.into_iter().map(offset).collect::<Vec<_>>().join("/"))
 }
 
 /// A browser takes a year typed as `27` for the year 27.

@@ -53,7 +53,7 @@ fn value(field: &Field, submission: &Submission) -> Result<Value, Doubt> {
         (Kind::MultiSelect, []) if field.is_optional() => Value::Null,
         (Kind::MultiSelect, picks) => picks.iter().map(|pick| option(field, pick)).collect(),
         (_, []) => Value::Null,
-        (Kind::Text, [typed]) => text(field, typed, submission.part(field, Part::Zone))?,
+        (Kind::Text, [typed]) => text(field, typed, submission)?,
         (_, [typed]) if trim_unseen(typed).is_empty() => Value::Null,
         (Kind::Select, [pick]) => option(field, pick),
         // A suggestion that was left alone is in no doubt, and a secret's readings cannot be shown.
@@ -71,7 +71,12 @@ fn option(field: &Field, pick: &str) -> Value {
     option.map_or(false.into(), |option| option.value().into())
 }
 
-fn text(field: &Field, typed: &str, zone: &str) -> Result<Value, Doubt> {
+/// A box of one line turns a pasted line break into a space, so nobody can tell whether a space there is meant.
+fn is_wrapped(secret: &str) -> bool {
+    secret.contains(' ') && !secret.contains('\n')
+}
+
+fn text(field: &Field, typed: &str, submission: &Submission) -> Result<Value, Doubt> {
     let trimmed = trim_unseen(typed);
     let is_plain = field.is_free_text() && !field.is_secret();
     let is_blank = if field.keeps_spaces() { typed.is_empty() } else { trimmed.is_empty() };
@@ -83,7 +88,9 @@ fn text(field: &Field, typed: &str, zone: &str) -> Result<Value, Doubt> {
         Some(Format::Uri) => address::uri(typed)?.into(),
         Some(Format::Date) => moment::date(&tidy(typed))?.into(),
         // A secret has one box, so its zone is in its text.
-        Some(Format::DateTime) if !field.is_secret() => moment::timestamp(trimmed, zone)?.into(),
+        Some(Format::DateTime) if !field.is_secret() => {
+            moment::timestamp(trimmed, submission.part(field, Part::Zone))?.into()
+        }
         // A box of one line has taken the line breaks out of a PEM key, which is no key without them.
         _ if field.is_secret()
             && trimmed.starts_with("-----BEGIN ")
@@ -92,7 +99,12 @@ fn text(field: &Field, typed: &str, zone: &str) -> Result<Value, Doubt> {
         {
             return Err(Doubt::LostLines);
         }
-        _ if is_plain || field.keeps_spaces() => typed.into(),
+        _ if field.keeps_spaces() || is_plain && (field.is_multiline() || typed.contains('\n')) => {
+            typed.into()
+        }
+        _ if field.is_secret() && is_wrapped(trimmed) && submission.part(field, Part::Meant).is_empty() => {
+            return Err(Doubt::WrappedSecret);
+        }
         // OpenSSH refuses a key whose last line has no end.
         _ if trimmed.contains('\n') && typed.ends_with('\n') => format!("{trimmed}\n").into(),
         _ => trimmed.into(),

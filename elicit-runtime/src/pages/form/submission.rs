@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use zeroize::Zeroize;
 
 use crate::form::Field;
+use crate::pages::text::trim_unseen;
 
 /// One of the controls that a field can have.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Part {
     Value,
     Zone,
-    /// Which of two readings was meant.
+    /// Which of two readings was meant, or that a space in a secret was.
     Meant,
     /// Stands for a secret that was entered before.
     Kept,
@@ -66,8 +67,12 @@ impl Submission {
     /// Puts a secret of the last try into each box that was left empty to stand for it.
     pub(in crate::pages) fn restore_secrets(&mut self, fields: &[Field], last: &Self) {
         for field in fields.iter().filter(|field| field.is_secret()) {
-            if self.part(field, Part::Value).is_empty() && !self.part(field, Part::Kept).is_empty() {
-                self.0.insert(Part::Value.name(field), vec![last.part(field, Part::Value).to_owned()]);
+            let typed = self.part(field, Part::Value);
+            let typed = if field.keeps_spaces() { typed.trim_matches('\n') } else { trim_unseen(typed) };
+            if typed.is_empty() && !self.part(field, Part::Kept).is_empty() {
+                for part in [Part::Value, Part::Meant] {
+                    self.0.insert(part.name(field), vec![last.part(field, part).to_owned()]);
+                }
             }
         }
     }

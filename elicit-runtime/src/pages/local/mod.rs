@@ -26,9 +26,12 @@ use crate::staging::spawn;
 /// How long a server that shuts down waits for a tab to load its last page.
 const LINGER: Duration = Duration::from_secs(5);
 
+/// How long a page that has been drawn may take to reach its tab.
+const DELIVERY: Duration = Duration::from_millis(50);
+
 impl Dialogs {
     /// Gives a server on stdio its pages, headed `name`. They are served on loopback from the first need, and
-    /// the person's browser is opened on each: the program in `BROWSER`, or else the system's.
+    /// the person's browser is opened when no tab would show a request: the program in `BROWSER`, or else the system's.
     ///
     /// ```
     /// let dialogs = elicit_runtime::Dialogs::local_user().local_pages("Notes");
@@ -51,8 +54,8 @@ impl LocalPages {
         approvals: &Approvals,
     ) -> Result<(Arc<Door>, DropGuard), Box<dyn std::error::Error + Send + Sync>> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
-        let (door, router) = Door::new(approvals, &self.name, listener.local_addr()?)?;
         let stop = CancellationToken::new();
+        let (door, router) = Door::new(approvals, &self.name, listener.local_addr()?, &stop)?;
         let served =
             axum::serve(listener, router.into_make_service_with_connect_info::<std::net::SocketAddr>());
         spawn(served.with_graceful_shutdown(stop.clone().cancelled_owned()).into_future().map(drop));
@@ -65,7 +68,7 @@ impl Browser for LocalPages {
         Box::pin(async move {
             let served = self.served.get_or_try_init(|| self.serve(approvals)).await;
             let (door, _) = served.map_err(|error| format!("The server could not serve its page on loopback, so the call was stopped at that question: {error}"))?;
-            door.open_for_the_first_time(record).await
+            door.announce(record).await
         })
     }
 
@@ -80,7 +83,8 @@ impl Browser for LocalPages {
     fn tabs_told(&self) -> BoxFuture<'_, ()> {
         Box::pin(async {
             if let Some((door, _)) = self.served.get() {
-                let _too_late = tokio::time::timeout(LINGER, door.tabs_told()).await;
+                let _too_late = tokio::time::timeout(LINGER, door.tabs.told()).await;
+                tokio::time::sleep(DELIVERY).await;
             }
         })
     }

@@ -15,20 +15,25 @@ use futures_util::FutureExt;
 use http::request::Parts;
 use http::{Method, StatusCode, header};
 use subtle::ConstantTimeEq;
+use tokio::time::Instant;
+use tokio_util::sync::CancellationToken;
 
 use super::launch::launch;
 use super::neighbours::is_another_user;
-use crate::approvals::outcome::{Progress, progress};
+use crate::approvals::listing::LIST;
 use crate::approvals::{Approvals, PagesAddress};
 use crate::pages::Pages;
+use crate::pages::local_tabs::LocalTabs;
+use crate::pages::routes::router;
 use crate::pages::settings::Site;
-use crate::pages::view::{STYLE, Tab};
+use crate::pages::view::Tab;
 use crate::staging::{self, Principal, lock, millis, random};
 
-/// How many tabs one question can have, the first among them.
+/// How many tabs the client's link can open for one question, the first among them.
 const MOST_TABS: u8 = 5;
 
-const LOOK_EVERY: Duration = Duration::from_millis(50);
+/// A browser that has been started gets this long to load its page, which has every request that has come meanwhile.
+const STARTS_WITHIN: Duration = Duration::from_secs(10);
 
 const COOKIE: &str = "elicit";
 
@@ -39,16 +44,20 @@ pub(super) struct Door {
     /// The path of the real pages.
     path: String,
     cookie: String,
-    /// By the id of its record, each question that the browser has been started for.
+    pub tabs: Arc<LocalTabs>,
+    /// Each request that has been put before the person, by the id of its record. The list is among them.
     opened: Mutex<HashMap<String, Opened>>,
+    /// One browser is started at a time.
+    launching: tokio::sync::Mutex<()>,
+    /// When the last browser was started, until it has used its ticket.
+    awaited_since: Mutex<Option<Instant>>,
 }
 
 struct Opened {
     /// The newest ticket, until it is used.
     ticket: Option<String>,
     tabs: u8,
-    /// A tab has been let in, and has yet to show how the request ended.
-    is_watched: bool,
+    is_announced: bool,
     forget_at_ms: u64,
 }
 
@@ -56,8 +65,17 @@ struct Opened {
 #[template(path = "elsewhere.html")]
 struct Elsewhere<'a> {
     tab: &'a Tab<'a>,
+    /// The link's request, or else the list.
+    target: &'a str,
+    is_open: bool,
     can_reopen: bool,
-    reopened: bool,
+    is_reopened: bool,
+}
+
+impl Elsewhere<'_> {
+    fn heading(&self) -> &'static str {
+        if self.is_open { "elsewhere" } else { "list" }
+    }
 }
 
 fn secret() -> Result<String, staging::Error> {
@@ -73,6 +91,7 @@ impl Door {
         approvals: &Approvals,
         name: &str,
         address: SocketAddr,
+        stopped: &CancellationToken,
     ) -> Result<(Arc<Self>, Router), Box<dyn std::error::Error + Send + Sync>> {
         let (origin, path, cookie) =
             (format!("http://{address}"), format!("/{}", secret()?), format!("{COOKIE}={}", secret()?));
@@ -88,16 +107,18 @@ impl Door {
                 std::future::ready(is_person.then(Principal::local)).boxed()
             };
             let zone = jiff::tz::TimeZone::system().iana_name().map(str::to_owned);
-            Pages::of(approvals.clone(), "/".to_owned(), Box::new(identify))
+            Pages::of(approvals.clone(), stopped.clone(), "/".to_owned(), Box::new(identify))
                 .name(name)
                 .time_zone(move |_| zone.clone())
         };
-        let inside = pages(Some(cookie.clone())).router()?;
-        let site = Site { pages: pages(None), base: origin.clone(), origin };
-        let door = Arc::new(Self { site, address, path, cookie, opened: Mutex::default() });
+        let (tabs, opened, launching, awaited_since) = Default::default();
+        let inside =
+            router(Site { local_tabs: Some(Arc::clone(&tabs)), ..pages(Some(cookie.clone())).into_site()? });
+        let site = Site { pages: pages(None), base: origin.clone(), origin, local_tabs: None };
+        let door = Arc::new(Self { site, address, path, cookie, tabs, opened, launching, awaited_since });
         let router = Router::new()
             .route("/open/{ticket}", get(enter).head(elsewhere))
-            .nest(&door.path, inside.layer(from_fn_with_state(Arc::clone(&door), note_last_page)))
+            .nest(&door.path, inside)
             .fallback(elsewhere)
             .layer(from_fn_with_state(Arc::clone(&door), check_host))
             .with_state(Arc::clone(&door));
@@ -112,40 +133,49 @@ impl Door {
         self.site.pages.approvals.pages_url()
     }
 
-    pub(super) async fn tabs_told(&self) {
-        loop {
-            let is_any_watched = lock(&self.opened).values().any(|opened| opened.is_watched);
-            // The last pause lets the last page reach its tab.
-            tokio::time::sleep(LOOK_EVERY).await;
-            if !is_any_watched {
-                return;
+    /// Starts the browser, unless the person has been shown the request before or is about to be.
+    pub(super) async fn announce(&self, record: &str) -> Result<(), String> {
+        if self.with_opened(record, |opened| opened.is_announced) {
+            return Ok(());
+        }
+        if !self.tabs.will_show(record).await {
+            let _one_at_a_time = self.launching.lock().await;
+            let is_starting = lock(&self.awaited_since).is_some_and(|since| since.elapsed() < STARTS_WITHIN);
+            if !is_starting && !self.tabs.will_show(record).await {
+                self.open(record).await?;
             }
         }
+        self.with_opened(record, |opened| opened.is_announced = true);
+        Ok(())
     }
 
-    pub(super) async fn open_for_the_first_time(&self, record: &str) -> Result<(), String> {
-        let store = self.site.pages.approvals.store();
-        {
-            let (mut opened, now_ms) = (lock(&self.opened), store.now());
-            if opened.contains_key(record) {
-                return Ok(());
-            }
-            opened.retain(|_, opened| now_ms < opened.forget_at_ms);
-            let forget_at_ms = now_ms.saturating_add(millis(store.ttl()));
-            opened
-                .insert(record.to_owned(), Opened { ticket: None, tabs: 0, is_watched: false, forget_at_ms });
-        }
-        self.open(record).await
+    fn with_opened<T>(&self, target: &str, work: impl FnOnce(&mut Opened) -> T) -> T {
+        let (mut opened, store) = (lock(&self.opened), self.site.pages.approvals.store());
+        let now_ms = store.now();
+        opened.retain(|_, opened| now_ms < opened.forget_at_ms);
+        let forget_at_ms = now_ms.saturating_add(millis(store.ttl()));
+        work(opened.entry(target.to_owned()).or_insert(Opened {
+            ticket: None,
+            tabs: 0,
+            is_announced: false,
+            forget_at_ms,
+        }))
     }
 
-    /// Starts the browser on a new ticket, unless the question has had all of its tabs.
-    async fn open(&self, record: &str) -> Result<(), String> {
+    /// Starts the browser on a new ticket, unless the target has had all of its tabs.
+    async fn open(&self, target: &str) -> Result<(), String> {
         let ticket = secret().map_err(|error| error.to_string())?;
-        match lock(&self.opened).get_mut(record).filter(|opened| opened.tabs < MOST_TABS) {
-            Some(opened) => (opened.ticket, opened.tabs) = (Some(ticket.clone()), opened.tabs + 1),
-            None => return Ok(()),
+        let may_open = self.with_opened(target, |opened| {
+            (opened.tabs < MOST_TABS)
+                .then(|| (opened.ticket, opened.tabs) = (Some(ticket.clone()), opened.tabs + 1))
+        });
+        if may_open.is_none() {
+            return Ok(());
         }
-        launch(format!("{}/open/{ticket}", self.origin())).await
+        *lock(&self.awaited_since) = (target != LIST).then(Instant::now);
+        launch(format!("{}/open/{ticket}", self.origin()))
+            .await
+            .inspect_err(|_| *lock(&self.awaited_since) = None)
     }
 
     /// Uses a ticket up, and gives its record.
@@ -153,14 +183,9 @@ impl Door {
         let (mut opened, now_ms) = (lock(&self.opened), self.site.pages.approvals.store().now());
         opened.iter_mut().filter(|(_, opened)| now_ms < opened.forget_at_ms).find_map(|(record, opened)| {
             opened.ticket.take_if(|held| same(held, ticket))?;
-            opened.is_watched = true;
+            *lock(&self.awaited_since) = None;
             Some(record.clone())
         })
-    }
-
-    async fn can_reopen(&self, record: &str) -> bool {
-        let has_tabs_left = lock(&self.opened).get(record).is_some_and(|opened| opened.tabs < MOST_TABS);
-        has_tabs_left && self.site.pages.approvals.store().resolve(record, &Principal::local()).await.is_ok()
     }
 }
 
@@ -171,21 +196,6 @@ async fn check_host(State(door): State<Arc<Door>>, request: Request, next: Next)
     } else {
         StatusCode::MISDIRECTED_REQUEST.into_response()
     }
-}
-
-/// Notes a tab that loads the page of a request which has ended.
-async fn note_last_page(State(door): State<Arc<Door>>, request: Request, next: Next) -> Response {
-    let record = request.uri().path().trim_matches('/').to_owned();
-    let is_the_page = request.method() == Method::GET && request.uri().query() != Some("expiry");
-    let has_ended = is_the_page
-        && progress(&door.site.pages.approvals, &record, &Principal::local()).await.is_ok_and(|progress| {
-            !matches!(progress, Progress::Open(_) | Progress::Waiting | Progress::Running)
-        });
-    let response = next.run(request).await;
-    if let Some(opened) = lock(&door.opened).get_mut(&record).filter(|_| has_ended) {
-        opened.is_watched = false;
-    }
-    response
 }
 
 async fn enter(
@@ -199,17 +209,22 @@ async fn enter(
     let Some(record) = is_person.then(|| door.redeem(&ticket)).flatten() else {
         return elsewhere(State(door), request).await;
     };
+    let _watching = door.tabs.watch();
     let cookie = format!("{}; Path={}; HttpOnly; SameSite=Lax", door.cookie, door.path);
     let onward = Tab::new(&door.site, &request.into_parts().0).redirect(&format!("{}/{record}", door.path));
     ([(header::SET_COOKIE, cookie)], onward).into_response()
 }
 
-/// Shows nothing of a record and decides nothing. Its button starts the browser again, for a tab that was closed.
+/// Shows nothing of a record and decides nothing. Its button starts the browser again, for a tab that was closed or
+/// for the list.
 async fn elsewhere(State(door): State<Arc<Door>>, request: Request) -> Response {
     let request = request.into_parts().0;
     let tab = Tab::new(&door.site, &request);
-    let can_reopen = door.can_reopen(tab.link()).await;
-    let is_pressed = can_reopen && request.method == Method::POST && door.site.is_own(&request);
-    let reopened = is_pressed && door.open(tab.link()).await.is_ok();
-    tab.page(StatusCode::FORBIDDEN, &Elsewhere { tab: &tab, can_reopen, reopened })
+    let is_open = door.site.pages.approvals.store().resolve(tab.link(), &Principal::local()).await.is_ok();
+    let target = if is_open { tab.link() } else { LIST };
+    let can_reopen = door.with_opened(target, |opened| opened.tabs < MOST_TABS);
+    let is_post = request.method == Method::POST;
+    let is_reopened = can_reopen && is_post && door.site.is_own(&request) && door.open(target).await.is_ok();
+    let status = if is_post && !is_reopened { StatusCode::FORBIDDEN } else { StatusCode::OK };
+    tab.page(status, &Elsewhere { tab: &tab, target, is_open, can_reopen, is_reopened })
 }

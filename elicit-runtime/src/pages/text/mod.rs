@@ -1,65 +1,83 @@
 //! Other people's text, laid out so that it can be trusted with the eyes. The template escapes it for HTML.
+//!
+//! Each line is a paragraph of its own to the browser's bidirectional algorithm. Whether a text looks like code decides
+//! only its font and whether its lines are numbered.
 
-mod direction;
+mod diff;
 mod marks;
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use askama::Template;
-pub(super) use marks::Mark;
+use marks::Mark;
 
-/// The kinds of mark on a page, each of which it explains once.
-pub(super) type Legend = BTreeSet<Mark>;
+/// The browser lays a long text out one part at a time, as each comes into view.
+const LINES_IN_A_PART: usize = 200;
+
+/// What a page has to explain about its texts.
+#[derive(Default)]
+pub(super) struct Legend {
+    marks: BTreeSet<Mark>,
+    /// The page offers to show its texts in the order that they are stored.
+    pub has_right_to_left: bool,
+}
+
+impl Legend {
+    /// For each kind of mark on the page, its class and a sample. The class also names the message that explains it.
+    pub(super) fn samples(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
+        self.marks.iter().filter_map(|mark| Some((mark.class(), mark.sample()?)))
+    }
+}
 
 #[derive(Template)]
 #[template(path = "text.html")]
 pub(super) struct Text {
-    lines: Vec<Line>,
+    parts: Vec<Part>,
     is_code: bool,
 }
 
 impl askama::filters::HtmlSafe for Text {}
 
-struct Line {
-    right_to_left: bool,
-    /// What a diff does to the line, as a CSS class.
-    change: Option<&'static str>,
-    pieces: Vec<(Look, String)>,
+struct Part {
+    /// If the lines are folded away, the words that stand for them.
+    summary: Option<String>,
+    lines: Vec<Line>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Look {
-    Plain,
-    /// It runs against the direction of its line.
-    Turned,
-    Marked(Mark),
+struct Line {
+    number: usize,
+    /// What a diff does to the line, as a CSS class.
+    change: Option<&'static str>,
+    pieces: Vec<Piece>,
+}
+
+struct Piece {
+    text: String,
+    mark: Option<Mark>,
+    /// It is among the words that a diff changes.
+    is_changed: bool,
 }
 
 impl Text {
     pub(super) fn new(text: &str, legend: &mut Legend) -> Self {
-        let is_code = is_code(text);
-        let is_diff = text.lines().any(|line| line.starts_with("@@ ") || line.starts_with("+++ "));
-        let is_alone = !text.trim().contains('\n');
-        let line = |line: &str| {
-            let letters: Vec<_> = line.chars().collect();
-            let mut marks = marks::marks(&letters, is_code);
-            if is_alone {
-                marks::mark_ends(&letters, &mut marks);
-            }
-            legend.extend(marks.iter().flatten());
-            let change = match letters.first() {
-                Some('+') if is_diff => Some("added"),
-                Some('-') if is_diff => Some("removed"),
+        let is_patch = text.lines().any(|line| line.starts_with("@@ ") || line.starts_with("+++ "));
+        let lines = text.split_inclusive('\n').zip(1..).map(|(line, number)| {
+            let change = match line.as_bytes() {
+                [b'+', ..] if is_patch => Some("added"),
+                [b'-', ..] if is_patch => Some("removed"),
                 _ => None,
             };
-            Line { change, ..Line::new(&letters, &marks, is_code) }
-        };
-        let lines = if is_alone { vec![text] } else { text.lines().collect() };
-        Self { lines: lines.into_iter().map(line).collect(), is_code: is_code || is_diff }
+            Line { change, ..Line::new(line, number, &[], legend) }
+        });
+        Self {
+            parts: vec![Part { summary: None, lines: lines.collect() }],
+            is_code: is_patch || is_code(text),
+        }
     }
 
     pub(super) fn lines(&self) -> usize {
-        self.lines.len()
+        self.parts.iter().map(|part| part.lines.len()).sum()
     }
 
     pub(super) fn is_code(&self) -> bool {
@@ -68,50 +86,62 @@ impl Text {
 }
 
 impl Line {
-    fn new(letters: &[char], marks: &[Option<Mark>], is_code: bool) -> Self {
-        // A mark would split a figure in two, and the halves would then swap places.
-        let right_to_left =
-            !is_code && marks.iter().all(Option::is_none) && direction::starts_right_to_left(letters);
-        let turned = direction::turned(letters, right_to_left);
-        let mut pieces: Vec<(Look, String)> = Vec::new();
-        for ((&letter, mark), turned) in letters.iter().zip(marks).zip(turned) {
-            let look = mark.map_or(if turned { Look::Turned } else { Look::Plain }, Look::Marked);
-            match (pieces.last_mut(), mark) {
-                (_, Some(mark)) => pieces.push((look, mark.spell(letter))),
-                (Some((last, text)), None) if *last == look => text.push(letter),
-                (_, None) => pieces.push((look, letter.into())),
+    /// `changed` has ranges of bytes, in order.
+    fn new(text: &str, number: usize, mut changed: &[Range<usize>], legend: &mut Legend) -> Self {
+        legend.has_right_to_left |= !text.is_ascii() && text.contains(marks::is_right_to_left);
+        let letters: Vec<_> = text.chars().collect();
+        let mut marks = marks::marks(&letters);
+        marks::mark_ends(&letters, number == 1, &mut marks);
+        let mut pieces: Vec<Piece> = Vec::new();
+        for ((at, letter), mark) in text.char_indices().zip(marks) {
+            while changed.first().is_some_and(|range| range.end <= at) {
+                changed = &changed[1..];
+            }
+            let is_changed = changed.first().is_some_and(|range| range.contains(&at));
+            match (pieces.last_mut(), mark.and_then(|mark| mark.spell(letter))) {
+                (Some(last), None) if (last.mark, last.is_changed) == (mark, is_changed) => {
+                    last.text.push(letter)
+                }
+                (_, spelled) => {
+                    legend.marks.extend(mark);
+                    pieces.push(Piece { text: spelled.unwrap_or_else(|| letter.into()), mark, is_changed });
+                }
             }
         }
-        Self { right_to_left, change: None, pieces }
+        Self { number, change: None, pieces }
     }
 
-    fn direction(&self, turned: bool) -> &'static str {
-        if self.right_to_left == turned { "ltr" } else { "rtl" }
+    /// The element around the words that a diff changes in this line.
+    fn element(&self) -> &'static str {
+        if self.change == Some("added") { "ins" } else { "del" }
     }
 }
 
-/// Whether text has the signs of code, which prose lacks even with an address, a quotation or a signature in it.
+/// Whether a third of the lines have the signs of code, which prose lacks even with an address or a quotation in it.
 fn is_code(text: &str) -> bool {
     let is_address = |word: &str| word.contains("://") || word.starts_with('<') && word.contains('@');
     let is_sign = |word: &str| {
-        word.contains(['<', '>', '=', '{', '}', '|', '\\', '`'])
-            || ["--", "//", "/*"].iter().any(|comment| word.contains(comment))
-            || word == "#"
+        word.contains(['<', '>', '=', '{', '}', '\\', '`'])
+            || ["--", "//", "/*", "&&"].iter().any(|sign| word.contains(sign))
     };
-    text.lines().filter(|line| !line.chars().all(|letter| "- ".contains(letter))).any(|line| {
-        let mut words = line.trim_start_matches(['>', ' ']).split_whitespace();
-        line.trim_end().ends_with(';') || words.any(|word| is_sign(word) && !is_address(word))
-    })
+    let has_signs = |line: &&str| {
+        let words = line.trim_start_matches(['>', ' ']).split_whitespace();
+        // French has a space before a semicolon.
+        words.clone().next_back().is_some_and(|last| last.len() > 1 && last.ends_with(';'))
+            || words.into_iter().any(|word| is_sign(word) && !is_address(word))
+    };
+    let lines = || text.lines().filter(|line| !line.chars().all(|letter| "- ".contains(letter)));
+    3 * lines().filter(has_signs).count() >= lines().count().max(1)
 }
 
 /// For where there can be no markup: what is hidden is spelled out in brackets.
 pub(super) fn visible(text: &str) -> String {
-    replace_hidden(text, |mark, letter| format!("[{}]", mark.spell(letter)))
+    replace_hidden(text, |letter| format!("[{}]", marks::code_point(letter)))
 }
 
 /// What a person meant by pasting this.
 pub(super) fn without_hidden(text: &str) -> String {
-    replace_hidden(text, |_, letter| if letter.is_whitespace() { " ".to_owned() } else { String::new() })
+    replace_hidden(text, |letter| if letter.is_whitespace() { " ".to_owned() } else { String::new() })
 }
 
 /// Takes from both ends whatever nobody can see there.
@@ -119,11 +149,11 @@ pub(super) fn trim_unseen(text: &str) -> &str {
     text.trim_matches(|letter: char| letter.is_whitespace() || marks::is_format(letter))
 }
 
-fn replace_hidden(text: &str, replacement: impl Fn(Mark, char) -> String) -> String {
+fn replace_hidden(text: &str, replacement: impl Fn(char) -> String) -> String {
     let letters: Vec<_> = text.chars().collect();
     let shown = |(&letter, mark): (&char, _)| match mark {
-        Some(mark @ (Mark::Hidden | Mark::Direction)) => replacement(mark, letter),
+        Some(Mark::Hidden | Mark::Direction | Mark::Break | Mark::Return) => replacement(letter),
         _ => letter.to_string(),
     };
-    letters.iter().zip(marks::marks(&letters, false)).map(shown).collect()
+    letters.iter().zip(marks::marks(&letters)).map(shown).collect()
 }

@@ -4,7 +4,7 @@ use axum::extract::{Query, State};
 use axum::http::header::{AUTHORIZATION, COOKIE, SET_COOKIE};
 use axum::http::{StatusCode, request::Parts};
 use axum::response::{Html, IntoResponse, Redirect, Response};
-use axum::routing::{get, post};
+use axum::routing::get;
 use axum::{Form, Router};
 use elicit_runtime::staging::Principal;
 use serde::Deserialize;
@@ -34,10 +34,7 @@ pub(crate) fn visitor(request: &Parts) -> Option<Principal> {
 }
 
 pub(crate) fn router(pages_at: String) -> Router {
-    Router::new()
-        .route("/login", get(show).post(sign_in))
-        .route("/logout", post(sign_out))
-        .with_state(pages_at)
+    Router::new().route("/login", get(show).post(submit)).with_state(pages_at)
 }
 
 #[derive(Deserialize)]
@@ -48,7 +45,9 @@ struct Link {
 
 #[derive(Deserialize)]
 struct Login {
+    #[serde(default)]
     user: String,
+    sign_out: Option<String>,
 }
 
 async fn show(request: Parts) -> Html<String> {
@@ -60,12 +59,17 @@ fn page(request: &Parts, error: &'static str) -> Html<String> {
     Html(include_str!("login.html").replace("{error}", error).replace("{sign_out}", sign_out))
 }
 
-async fn sign_in(
+async fn submit(
     State(pages_at): State<String>,
     Query(link): Query<Link>,
     request: Parts,
     Form(login): Form<Login>,
 ) -> Response {
+    if login.sign_out.is_some() {
+        // The same address still has the link to come back to.
+        return ([(SET_COOKIE, "demo_user=; Path=/; Max-Age=0")], Redirect::to(&request.uri.to_string()))
+            .into_response();
+    }
     let user = login.user.trim();
     let refuse = |error| (StatusCode::BAD_REQUEST, page(&request, error)).into_response();
     if principal(user).is_none() {
@@ -77,8 +81,4 @@ async fn sign_in(
     }
     let cookie = format!("demo_user={user}; Path=/; HttpOnly; SameSite=Lax");
     ([(SET_COOKIE, cookie)], Redirect::to(&link.return_to)).into_response()
-}
-
-async fn sign_out() -> impl IntoResponse {
-    ([(SET_COOKIE, "demo_user=; Path=/; Max-Age=0")], Redirect::to("/login"))
 }

@@ -5,6 +5,7 @@ mod tools;
 
 use std::ffi::OsString;
 use std::process::Stdio;
+use std::time::Duration;
 
 use anyhow::Context;
 use clap::Parser;
@@ -25,7 +26,7 @@ struct Args {
 #[tokio::main]
 async fn main() -> anyhow::Result<()> {
     let Args { confirm, command } = Args::parse();
-    let ruling = if confirm { Ruling::Confirm } else { Ruling::Approve };
+    let ruling = if confirm { Ruling::Confirm } else { Ruling::ApproveOrAllow(Duration::from_hours(1)) };
     let dialogs = Dialogs::local_user().local_pages("MCP guard").guard(destructive(ruling));
 
     let mut server = tokio::process::Command::new(&command[0])

@@ -3,7 +3,7 @@
 use super::{Dialog, HandlerState, MOMENT_MS};
 use crate::approvals::decision::{Cause, Closure, Finding};
 use crate::approvals::outcome::{ApprovalOutcome, PageUpdate};
-use crate::dialog::core::answer::{Answer, QuestionKind, Stop, UNRECORDED};
+use crate::dialog::core::answer::{Answer, QuestionKind, Stop};
 use crate::dialog::core::decisions::{Channel, Decided};
 use crate::dialog::core::events::Action;
 use crate::dialog::core::question::{Link, LinkProgress, Prompt, Question, Way};
@@ -12,8 +12,6 @@ use crate::dialog::core::reply::{Earlier, Refusal};
 /// How long a handler may clean up once its deadline has passed.
 const GRACE_MS: u64 = 10_000;
 
-const UNCOLLECTED: &str =
-    "The person approved, but no call came back in time to act on that, so the call was stopped.";
 const UNSIGNED: &str = "The approval did not come from anybody who may give it, so the call was stopped.";
 
 impl Dialog {
@@ -39,7 +37,7 @@ impl Dialog {
         if let (Some(Prompt::Form(_)), None) = (&question.prompt, question.staged())
             && let Some(link) = question.link.take()
         {
-            self.update_page(link.page.record, PageUpdate::Withdraw);
+            self.update_page(link.page.record, PageUpdate::Withdraw(ApprovalOutcome::Unused));
         }
         if let Some(stop) = self.closed.clone() {
             self.stop(at, stop);
@@ -74,7 +72,7 @@ impl Dialog {
             |question: &Question| question.link.as_ref().is_some_and(|link| link.page.record == record);
         let Some(at) = self.questions.iter().position(is_it) else {
             // Its question has ended meanwhile.
-            return self.update_page(record, PageUpdate::Withdraw);
+            return self.update_page(record, PageUpdate::Withdraw(ApprovalOutcome::Unused));
         };
         let question = &mut self.questions[at];
         question.under_way = None;
@@ -97,7 +95,7 @@ impl Dialog {
         match finding {
             Err(stop) => self.stop(at, stop),
             Ok(Finding::Open { is_approved, until_ms }) => match (self.closed.clone(), &link.progress) {
-                (Some(_), _) if is_approved => self.stop(at, Stop::failed(UNCOLLECTED)),
+                (Some(_), _) if is_approved => self.stop(at, Stop::Uncollected),
                 (Some(stop), _) => self.stop(at, stop),
                 (None, LinkProgress::Unconfirmed(Some(stop))) if !is_approved => {
                     let refusal = Answer::Stopped(stop.clone());
@@ -135,7 +133,7 @@ impl Dialog {
                     Cause::Denied => Stop::Denied,
                     Cause::TakenBack => Stop::Cancelled,
                     Cause::Expired => Stop::Expired,
-                    Cause::Uncollected => Stop::failed(UNCOLLECTED),
+                    Cause::Uncollected => Stop::Uncollected,
                     Cause::Unsigned => Stop::failed(UNSIGNED),
                 };
                 self.decide(at, Answer::Stopped(stop), Channel::Page, reason);
@@ -151,6 +149,8 @@ impl Dialog {
         let is_refused_on_its_page =
             channel == Channel::Page && matches!(answer.stop(), Some(Stop::Denied | Stop::Cancelled));
         let answer = question.meaning(answer);
+        let is_own = question.link.as_ref().is_none_or(|link| !link.page.is_for_others);
+        self.was_refused = is_own && matches!(answer.stop(), Some(Stop::Declined | Stop::Denied));
         let evidence = question.evidence.take();
         if let Some(verdict) = question.verdict(&answer).filter(|_| self.rules.is_audited) {
             let (key, evidence) = (question.key.clone(), *evidence.unwrap_or_default());
@@ -164,10 +164,10 @@ impl Dialog {
             {
                 self.actions.push_back(Action::Complete(page.clone()));
             }
-            match answer {
+            match &answer {
                 Answer::Approved { .. } if holds_answer => self.update_page(page.record, PageUpdate::Wipe),
-                Answer::Stopped(_) if !is_refused_on_its_page => {
-                    self.update_page(page.record, PageUpdate::Withdraw)
+                Answer::Stopped(stop) if !is_refused_on_its_page => {
+                    self.update_page(page.record, PageUpdate::Withdraw(stop.outcome()))
                 }
                 _ => {}
             }
@@ -183,13 +183,14 @@ impl Dialog {
             return;
         }
         self.end_job(at);
+        let outcome = stop.outcome();
         if let Some(Answer::Approved { record, .. }) =
             self.questions[at].answer.replace(Answer::Stopped(stop))
         {
-            self.update_page(record, PageUpdate::Report(ApprovalOutcome::Unused));
+            self.update_page(record, PageUpdate::Report(outcome));
         }
         if let Some(link) = self.questions[at].link.take() {
-            self.update_page(link.page.record, PageUpdate::Withdraw);
+            self.update_page(link.page.record, PageUpdate::Withdraw(outcome));
         }
     }
 
@@ -201,7 +202,7 @@ impl Dialog {
     pub(super) fn note_audit(&mut self, is_recorded: bool) {
         let failed = self.decisions.end_audit().filter(|_| !is_recorded);
         if let Some(at) = failed.and_then(|decided| self.position(&decided.key)) {
-            self.stop(at, Stop::failed(UNRECORDED));
+            self.stop(at, Stop::Unrecorded);
         }
     }
 
@@ -224,7 +225,7 @@ impl Dialog {
             let earlier = Earlier { ended_ms: Some(question.expires_ms.min(self.now_ms)) };
             match (&mut question.link, &question.answer) {
                 (Some(link), _) if link.progress != LinkProgress::Unstaged => link.is_approved = None,
-                (_, Some(Answer::Approved { .. })) => self.stop(at, Stop::failed(UNCOLLECTED)),
+                (_, Some(Answer::Approved { .. })) => self.stop(at, Stop::Uncollected),
                 _ => self.stop(at, Stop::TimedOut),
             }
             self.stopped_earlier = self.is_before_the_call(earlier).then_some(earlier);

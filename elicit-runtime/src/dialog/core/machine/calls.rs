@@ -129,8 +129,12 @@ impl Dialog {
     pub(super) fn end(&mut self, output: Option<String>, outcome: ApprovalOutcome) {
         self.close(&Stop::Cancelled);
         self.questions.clear();
+        let is_refusal = outcome == ApprovalOutcome::Failed && self.was_refused;
         for record in std::mem::take(&mut self.redeemed) {
-            self.update_page(record, PageUpdate::Report(outcome));
+            self.update_page(
+                record,
+                PageUpdate::Report(if is_refusal { ApprovalOutcome::RefusedLater } else { outcome }),
+            );
         }
         self.stopped_earlier = self.stopped_earlier.filter(|_| outcome == ApprovalOutcome::Failed);
         let output = output.filter(|output| output.len() <= self.rules.reply_bytes);

@@ -3,7 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 
-use super::{Dialog, HandlerState, MOMENT_MS, SHUTTING_DOWN};
+use super::{Dialog, HandlerState, MOMENT_MS};
 use crate::approvals::terms::COLLECTED_WITHIN;
 use crate::dialog::core::answer::{Answer, QuestionKind, Stop};
 use crate::dialog::core::decisions::Channel;
@@ -39,11 +39,11 @@ impl Dialog {
             Some(Pause::Round) => self.send_round(&ways),
             Some(Pause::CallAgain) if self.claim() => self.say_call_again(),
             Some(Pause::OutOfRounds) => {
-                self.close(&Stop::failed(if self.rules.is_shutting_down {
-                    SHUTTING_DOWN
+                self.close(&if self.rules.is_shutting_down {
+                    Stop::ShuttingDown
                 } else {
-                    OUT_OF_ROUNDS
-                }));
+                    Stop::failed(OUT_OF_ROUNDS)
+                });
                 self.poll_handler();
             }
             _ => {}

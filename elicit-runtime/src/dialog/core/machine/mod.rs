@@ -24,8 +24,6 @@ const MOMENT_MS: u64 = 1000;
 
 pub(crate) const TWIN: &str = "An identical call already waits for an answer, so this one was stopped at its question. Call the tool again with exactly the same arguments to go on with that one.";
 
-pub(crate) const SHUTTING_DOWN: &str = "The server is shutting down, so the call was stopped at a question. What it did before that question stays done, and nothing that needed the answer has run. Calling again later starts anew.";
-
 /// All the randomness of one dialog.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Seed {
@@ -41,6 +39,7 @@ pub(crate) struct Seed {
 }
 
 #[derive(Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "independent facts")]
 pub(crate) struct Dialog {
     seed: Seed,
     /// How many secrets have been made from the seed.
@@ -56,6 +55,9 @@ pub(crate) struct Dialog {
     /// The records whose approvals the handler has read. Their pages are told how the dialog ends.
     redeemed: Vec<String>,
     refusals: Vec<Refusal>,
+    /// The last decision was a "no" of the caller's own.
+    #[serde(default)]
+    was_refused: bool,
     decisions: Decisions,
     turns: Turns,
     /// From this time on, an identical call may take over. It is `None` until the dialog is shared.
@@ -118,6 +120,7 @@ impl Dialog {
             has_answers: false,
             redeemed: Vec::new(),
             refusals: Vec::new(),
+            was_refused: false,
             decisions: Decisions::default(),
             turns: Turns::default(),
             shared_from_ms: None,

@@ -78,6 +78,11 @@ impl Dialog {
 /// What it takes to save a dialog, and to replay its handler.
 #[cfg(feature = "fleet")]
 impl Dialog {
+    /// The records whose approvals the handler has read, until it has ended.
+    pub(crate) fn redeemed(&self) -> &[String] {
+        &self.redeemed
+    }
+
     pub(crate) fn is_auditing(&self) -> bool {
         !self.decisions.are_audited()
     }
@@ -94,7 +99,7 @@ impl Dialog {
     /// The records of the pages that have no answer yet, or have yet to be withdrawn.
     pub(crate) fn open_records(&self) -> impl Iterator<Item = &str> {
         let asked = self.questions.iter().filter_map(|question| Some(&*question.link.as_ref()?.page.record));
-        let given_up = self.updates.iter().filter(|(_, update)| *update == PageUpdate::Withdraw);
+        let given_up = self.updates.iter().filter(|(_, update)| matches!(update, PageUpdate::Withdraw(_)));
         asked.chain(given_up.map(|(record, _)| &**record))
     }
 

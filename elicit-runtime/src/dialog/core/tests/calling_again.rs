@@ -27,7 +27,7 @@ fn of_two_that_begin_at_once_the_second_stages_nothing_and_goes_to_the_first() {
     Table::new(call(1, NOTHING)).play([
         (0, approval("pay"), &[]),
         (0, awaiting(&["pay"]), &["claim"]),
-        (0, Event::Claimed(false), &["1: elsewhere", "page of nothing staged: Withdraw", "poll"]),
+        (0, Event::Claimed(false), &["1: elsewhere", "page of nothing staged: Withdraw(Unused)", "poll"]),
     ]);
 }
 
@@ -196,7 +196,7 @@ fn the_deadline_fires_the_handlers_token_and_drops_it_a_little_later() {
 #[test]
 fn whoever_loads_a_dialog_finishes_the_updates_of_its_pages() {
     let mut table = Table::with_a_call_held()
-        .play([(6, ended(Failed), &["pay: no job", "page of pay: Withdraw"])])
+        .play([(6, ended(Failed), &["pay: no job", "page of pay: Withdraw(Unused)"])])
         .reloaded();
-    assert_eq!(table.actions(), ["page of pay: Withdraw"]);
+    assert_eq!(table.actions(), ["page of pay: Withdraw(Unused)"]);
 }

@@ -194,7 +194,7 @@ fn form_prompt() -> Prompt {
 
 fn page_prompt(action: &str) -> Prompt {
     let fields = Fields::new(&json!({})).unwrap();
-    let request = PageRequest { kind: Kind::Approval, action: action.to_owned(), fields, terms: None };
+    let request = PageRequest::new(Kind::Approval, action, fields);
     Prompt::Page { request: Arc::new(request), referral: None }
 }
 

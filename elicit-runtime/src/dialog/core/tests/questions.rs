@@ -68,7 +68,7 @@ fn an_answer_is_released_only_once_the_host_has_recorded_it() {
     audited()
         .play([(5, Event::Audited(true), &["poll"]), (5, awaiting(&["who"]), &["release who: content"])]);
     audited()
-        .play([(5, Event::Audited(false), &["poll"]), (5, awaiting(&["who"]), &["release who: failed"])]);
+        .play([(5, Event::Audited(false), &["poll"]), (5, awaiting(&["who"]), &["release who: Unrecorded"])]);
 }
 
 #[test]
@@ -92,7 +92,7 @@ fn a_question_that_the_handler_gives_up_is_withdrawn() {
     Table::with_a_call_held().play([(
         6,
         Event::Dropped("pay".to_owned()),
-        &["pay: no job", "page of pay: Withdraw"],
+        &["pay: no job", "page of pay: Withdraw(Unused)"],
     )]);
 }
 

@@ -1,0 +1,172 @@
+//! All that can change on a request's page while it is open in a tab. It holds no field and no answer.
+
+use askama::Template;
+
+use super::notice::Notice;
+use super::query::{after, with_flag};
+use super::text::{Legend, Text};
+use super::view::Tab;
+use super::visit::Visit;
+use crate::approvals::deciding::{Part, Signed};
+use crate::approvals::history::list_channel;
+use crate::approvals::listing::waiting_for;
+use crate::approvals::outcome::{ApprovalOutcome, Standing, standing};
+use crate::approvals::terms::Terms;
+use crate::staging::Content;
+use crate::staging::news::Channel;
+
+pub(super) struct Status {
+    /// `None` while the request is open.
+    pub notice: Option<Notice>,
+    pub action: Option<Text>,
+    pub is_unattended: bool,
+    pub changes_until_ms: Option<u64>,
+    pub reason: Option<Text>,
+    /// The person has allowed the tool for a while.
+    pub has_allowed: bool,
+    pub take_back_token: Option<String>,
+    pub previous: Option<Previous>,
+    /// The request's place in its queue, such as "1 of 8".
+    pub queue: Option<String>,
+    /// The address of the request that this tab shows next.
+    pub next: Option<String>,
+    /// Where the script gets updates, if anything can still change.
+    pub follow_at: Option<String>,
+    pub channels: Vec<Channel>,
+}
+
+/// The request that the tab showed before.
+pub(super) struct Previous {
+    pub record: String,
+    pub action: Text,
+    pub notice: Notice,
+}
+
+/// The update of a page whose request is still open.
+#[derive(Template)]
+#[template(path = "request.html")]
+pub(super) struct StillOpen<'a> {
+    pub tab: &'a Tab<'a>,
+    pub status: &'a Status,
+}
+
+#[derive(Template)]
+#[template(path = "notice.html")]
+pub(super) struct NoticePage<'a> {
+    tab: &'a Tab<'a>,
+    status: &'a Status,
+    notice: Notice,
+    /// The person has just tried to decide, after it had been decided.
+    is_late: bool,
+}
+
+impl<'a> NoticePage<'a> {
+    pub(super) fn new(tab: &'a Tab<'a>, status: &'a Status, notice: Notice) -> Self {
+        Self { tab, status, notice, is_late: tab.query.is_late }
+    }
+
+    fn tone(&self) -> &'static str {
+        if self.is_late { "unsure" } else { self.notice.tone() }
+    }
+}
+
+impl Status {
+    pub(super) fn is_open(&self) -> bool {
+        self.notice.is_none()
+    }
+
+    pub(super) fn stage(&self) -> &'static str {
+        match self.changes_until_ms {
+            _ if self.is_open() => "open",
+            Some(_) => "passing",
+            None => "ended",
+        }
+    }
+
+    /// Where the script takes a tab that the person is watching. An answer that can be taken back keeps its tab.
+    pub(super) fn moves_on_to(&self, tab: &Tab<'_>) -> Option<&str> {
+        let may_move = tab.query.is_watching && !tab.query.stays && self.take_back_token.is_none();
+        self.next.as_deref().filter(|_| may_move && !self.is_open())
+    }
+}
+
+impl Visit<'_> {
+    /// Also gives what there is to decide, if the request is open.
+    pub(super) async fn status(&self) -> Result<(Status, Option<Content>), Notice> {
+        let Self { tab, approvals, record, part, .. } = self;
+        let Standing { progress, action, series, is_unattended, changes_until_ms, mut channels } =
+            standing(approvals, record, &self.principal).await?;
+        let (content, notice) =
+            progress.open().map_or_else(|notice| (None, Some(notice)), |it| (Some(it), None));
+
+        // Local requests share a tab. Elsewhere, only the questions of one dialog do.
+        let is_local = tab.site.local_tabs.is_some();
+        let mut queued = Vec::new();
+        if is_local || notice == Some(Notice::Running) {
+            channels.push(list_channel(&part.person));
+            queued = waiting_for(approvals, &part.person).await?;
+            queued.retain(|it| it.record != *record && (is_local || series.is_some() && it.series == series));
+            queued.sort_by_key(|it| it.series != series);
+        }
+        let (place, total) = (tab.query.done + 1, tab.query.done + 1 + queued.len());
+        let is_denied = notice == Some(Notice::Ended(ApprovalOutcome::Denied));
+        let may_have_allowed =
+            notice.is_some_and(Notice::is_approved) && matches!(part.terms, Some(Terms::Allowance { .. }));
+        let signature = if is_denied || may_have_allowed {
+            Signed::Decision.signature(approvals, record).await?
+        } else {
+            None
+        };
+        let may_take_back = notice == Some(Notice::Waiting) && part.may_take_back().await?;
+        let previous = self.previous(&mut channels).await;
+        let can_change = is_local
+            || changes_until_ms.is_some()
+            || previous.as_ref().is_some_and(|it| it.notice.is_passing());
+        let text = |text: &str| Text::new(text, &mut Legend::default());
+        let status = Status {
+            notice,
+            action: action.map(|action| text(tab.words().phrase(&action))),
+            is_unattended: is_unattended && tab.role.is_none(),
+            changes_until_ms,
+            reason: signature
+                .as_ref()
+                .and_then(|it| it.denial.as_deref())
+                .filter(|it| !it.is_empty())
+                .map(text),
+            has_allowed: signature.is_some_and(|it| {
+                it.allows_until_ms.is_some_and(|until_ms| until_ms > approvals.store().now())
+            }),
+            take_back_token: may_take_back.then(|| self.token()).transpose()?,
+            previous,
+            queue: (total > 1)
+                .then(|| tab.words().fill("queue", [("place", place.into()), ("total", total.into())])),
+            // A tab that has come to rest begins a new queue.
+            next: queued.first().map(|next| {
+                after(
+                    &next.record,
+                    record,
+                    if changes_until_ms.is_none() && tab.query.follows { 0 } else { place },
+                )
+            }),
+            follow_at: can_change
+                .then(|| with_flag(&tab.address(), if tab.query.stays { "stay&follow" } else { "follow" })),
+            channels,
+        };
+        if let Some(tabs) = &tab.site.local_tabs {
+            let is_seen = !tab.query.follows || tab.query.is_watching;
+            let seen = queued.iter().map(|it| &*it.record).chain([*record]).filter(|_| is_seen);
+            tabs.note_page(seen, changes_until_ms.is_none());
+        }
+        Ok((status, content))
+    }
+
+    /// A request that the visitor may not see is left out.
+    async fn previous(&self, channels: &mut Vec<Channel>) -> Option<Previous> {
+        let record = self.tab.query.previous.as_ref()?.as_str();
+        let part = Part::new(self.approvals, record, self.part.person.clone()).await.ok()?;
+        let standing = standing(self.approvals, record, &part.owner).await.ok()?;
+        channels.extend(standing.channels);
+        let action = Text::new(self.tab.words().phrase(&standing.action?), &mut Legend::default());
+        Some(Previous { record: record.to_owned(), action, notice: standing.progress.open().err()? })
+    }
+}
