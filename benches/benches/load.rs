@@ -203,13 +203,13 @@ async fn open_tabs(count: usize) {
 fn main() {
     let runtime = &runtime();
     let _inside = runtime.enter();
+    for count in [10, 1_000] {
+        runtime.block_on(open_tabs(count));
+    }
     suspended_dialogs(runtime);
     awaited_dialogs(runtime);
     held_in_memory(runtime);
     runtime.block_on(held_in_sqlite());
-    for count in [10, 1_000] {
-        runtime.block_on(open_tabs(count));
-    }
 
     let staging = staging(MemoryStore::new());
     weigh(runtime, "a million records, memory", RECORDS, async {

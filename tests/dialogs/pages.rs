@@ -53,7 +53,7 @@ async fn staged_text_stays_text_and_nothing_in_it_is_invisible() {
     assert!(
         ["<script>", "<img", "<i on", "<b>", "\u{2066}"].iter().all(|markup| !page.html.contains(markup))
     );
-    assert_eq!(page.texts("<dd>", "</dd>")[1..], ["2 linesaU+202EbU+0000U+200B\nc", &long]);
+    assert_eq!(page.texts("<dd>", "</dd>")[1..], ["2 linesaU+202EbU+0000U+200Bc", &long]);
 }
 
 #[both_ways(start_paused = true)]

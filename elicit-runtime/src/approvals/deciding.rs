@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use zeroize::Zeroizing;
 
 use super::history::History;
-use super::listing::waiting_for;
+use super::listing::{outstanding, waiting_for};
 use super::outcome::{ApprovalOutcome, PageUpdate, Progress, announce, standing};
 use super::shared::{Approvals, Browser, own_key};
 use super::terms::{COLLECTED_WITHIN, Person, Terms, outlasting, visited};
@@ -95,6 +95,29 @@ pub(crate) async fn end_visit(
     Part::new(approvals, &record, person.clone()).await?.decide(act).await?;
     let private = approvals.browser().and_then(Browser::private_address);
     Ok(private.map_or_else(|| approvals.link_to(&record), |pages| format!("{pages}/{record}")))
+}
+
+/// Takes back the approvals that an allowance has given, and that no call has used yet.
+pub(crate) async fn take_back_covered(
+    approvals: &Approvals,
+    person: &Principal,
+    scope: &str,
+) -> Result<(), Error> {
+    for (listed, progress) in outstanding(approvals, person).await?.1 {
+        if listed.scope.as_deref() == Some(scope)
+            && matches!(progress, Progress::Waiting)
+            && Signed::Decision
+                .signature(approvals, &listed.record)
+                .await?
+                .is_some_and(|it| it.is_by_allowance)
+        {
+            match Part::new(approvals, &listed.record, person.clone()).await?.take_back().await {
+                Ok(()) | Err(Error::Consumed | Error::Expired | Error::Withdrawn) => {}
+                failed => return failed,
+            }
+        }
+    }
+    Ok(())
 }
 
 impl<'a> Part<'a> {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use futures_util::future::{join_all, try_join_all};
 use serde::{Deserialize, Serialize};
 
-use super::outcome::{Progress, standing};
+use super::outcome::{ApprovalOutcome, Progress, Standing, standing};
 use super::shared::{Approvals, own_key};
 use super::terms::Person;
 use crate::digest::{Digest, Hasher};
@@ -67,8 +67,8 @@ pub(crate) async fn waiting_for(approvals: &Approvals, person: &Principal) -> Re
     Ok(read(approvals, person).await?.0)
 }
 
-/// The pending records, and those that are answered but have not ended. One that has ended is taken off the list.
-pub(crate) async fn unended(
+/// The pending records, and the answered ones that have not ended or may have run in part. Any other is taken off the list.
+pub(crate) async fn outstanding(
     approvals: &Approvals,
     person: &Principal,
 ) -> Result<(Vec<Listed>, Vec<(Listed, Progress)>), Error> {
@@ -76,7 +76,9 @@ pub(crate) async fn unended(
     let look = async |listed: Listed| {
         let owner = listed.requester.as_ref().map_or_else(|| person.clone(), Person::principal);
         match standing(approvals, &listed.record, &owner).await {
-            Ok(standing) if standing.changes_until_ms.is_none() => {
+            Ok(Standing { progress: Progress::Ended(outcome), .. })
+                if !matches!(outcome, ApprovalOutcome::Failed | ApprovalOutcome::Lost) =>
+            {
                 let _logged =
                     approvals.keep_note(own_key(LISTED, &listed.record, person), &owner, &(), 0).await;
                 Ok(None)

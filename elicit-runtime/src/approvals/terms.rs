@@ -64,7 +64,7 @@ pub(super) fn outlasting(expires_at_ms: u64) -> u64 {
 }
 
 impl Terms {
-    pub(super) fn scope(&self) -> Option<&str> {
+    pub(crate) fn scope(&self) -> Option<&str> {
         if let Self::Allowance { scope, .. } = self { scope.as_deref() } else { None }
     }
 

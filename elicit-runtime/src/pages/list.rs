@@ -9,8 +9,10 @@ use super::notice::Notice;
 use super::text::{Legend, Text};
 use super::view::Tab;
 use crate::approvals::allowance::Allowance;
+use crate::approvals::deciding::take_back_covered;
 use crate::approvals::history::list_channel;
-use crate::approvals::listing::{LIST, Listed, unended};
+use crate::approvals::listing::{LIST, Listed, outstanding};
+use crate::approvals::outcome::Progress;
 use crate::staging::Principal;
 use crate::staging::news::Channel;
 
@@ -46,23 +48,22 @@ impl Rows {
     pub(super) async fn read(tab: &Tab<'_>, person: &Principal) -> Result<Self, Notice> {
         let approvals = &tab.site.pages.approvals;
         let ((pending, answered), allowed) =
-            tokio::try_join!(unended(approvals, person), Allowance::all(approvals, person))?;
+            tokio::try_join!(outstanding(approvals, person), Allowance::all(approvals, person))?;
         let is_for_others = |listed: &Listed| listed.requester.as_ref().is_some_and(|by| by.is(person));
         let (for_others, for_them): (Vec<_>, Vec<_>) = pending.into_iter().partition(is_for_others);
+        let (ended, answered): (Vec<_>, Vec<_>) =
+            answered.into_iter().partition(|(_, progress)| matches!(progress, Progress::Ended(_)));
 
         let mut legend = Legend::default();
         let mut request = |listed, notice| Row::of_request(tab, person, listed, notice, &mut legend);
         let mut sections: Vec<(_, Vec<_>)> = vec![
             ("list-waiting", for_them.into_iter().map(|listed| request(listed, None)).collect()),
             ("list-others", for_others.into_iter().map(|listed| request(listed, None)).collect()),
-            (
-                "list-answered",
-                answered
-                    .into_iter()
-                    .map(|(listed, progress)| request(listed, progress.open().err()))
-                    .collect(),
-            ),
         ];
+        for (heading, rows) in [("list-answered", answered), ("list-unfinished", ended)] {
+            let rows = rows.into_iter().map(|(listed, progress)| request(listed, progress.open().err()));
+            sections.push((heading, rows.collect()));
+        }
         sections.push((
             "list-allowed",
             allowed.into_iter().map(|it| Row::of_allowance(it, &mut legend)).collect(),
@@ -139,6 +140,8 @@ pub(super) async fn end_allowance(
 ) -> Result<Response, Notice> {
     let submission = Submission::parse(body);
     tab.check_token(person, &submission)?;
-    Allowance::end(&tab.site.pages.approvals, person, submission.only("end").ok_or(Notice::Forged)?).await?;
+    let (approvals, scope) = (&tab.site.pages.approvals, submission.only("end").ok_or(Notice::Forged)?);
+    take_back_covered(approvals, person, scope).await?;
+    Allowance::end(approvals, person, scope).await?;
     Ok(tab.redirect(LIST))
 }

@@ -7,13 +7,14 @@ use super::query::{after, with_flag};
 use super::text::{Legend, Text};
 use super::view::Tab;
 use super::visit::Visit;
+use crate::approvals::allowance::Allowance;
 use crate::approvals::deciding::{Part, Signed};
 use crate::approvals::history::list_channel;
-use crate::approvals::listing::waiting_for;
+use crate::approvals::listing::{outstanding, waiting_for};
 use crate::approvals::outcome::{ApprovalOutcome, Standing, standing};
 use crate::approvals::terms::Terms;
-use crate::staging::Content;
 use crate::staging::news::Channel;
+use crate::staging::{Content, RecordId};
 
 pub(super) struct Status {
     /// `None` while the request is open.
@@ -25,7 +26,7 @@ pub(super) struct Status {
     /// The person has allowed the tool for a while.
     pub has_allowed: bool,
     pub take_back_token: Option<String>,
-    pub previous: Option<Previous>,
+    pub previous: Vec<Previous>,
     /// The request's place in its queue, such as "1 of 8".
     pub queue: Option<String>,
     /// The address of the request that this tab shows next.
@@ -35,7 +36,7 @@ pub(super) struct Status {
     pub channels: Vec<Channel>,
 }
 
-/// The request that the tab showed before.
+/// A request that the tab showed before.
 pub(super) struct Previous {
     pub record: String,
     pub action: Text,
@@ -110,18 +111,14 @@ impl Visit<'_> {
         }
         let (place, total) = (tab.query.done + 1, tab.query.done + 1 + queued.len());
         let is_denied = notice == Some(Notice::Ended(ApprovalOutcome::Denied));
-        let may_have_allowed =
-            notice.is_some_and(Notice::is_approved) && matches!(part.terms, Some(Terms::Allowance { .. }));
-        let signature = if is_denied || may_have_allowed {
-            Signed::Decision.signature(approvals, record).await?
-        } else {
-            None
-        };
+        let signature = if is_denied { Signed::Decision.signature(approvals, record).await? } else { None };
         let may_take_back = notice == Some(Notice::Waiting) && part.may_take_back().await?;
-        let previous = self.previous(&mut channels).await;
-        let can_change = is_local
-            || changes_until_ms.is_some()
-            || previous.as_ref().is_some_and(|it| it.notice.is_passing());
+        let mut previous = Vec::from_iter(self.previous(&mut channels).await);
+        if is_local && tab.query.done > 1 {
+            previous.splice(..0, self.unfinished_in_the_queue().await?);
+        }
+        let can_change =
+            is_local || changes_until_ms.is_some() || previous.iter().any(|it| it.notice.is_passing());
         let text = |text: &str| Text::new(text, &mut Legend::default());
         let status = Status {
             notice,
@@ -133,9 +130,7 @@ impl Visit<'_> {
                 .and_then(|it| it.denial.as_deref())
                 .filter(|it| !it.is_empty())
                 .map(text),
-            has_allowed: signature.is_some_and(|it| {
-                it.allows_until_ms.is_some_and(|until_ms| until_ms > approvals.store().now())
-            }),
+            has_allowed: notice.is_some_and(Notice::is_approved) && self.has_allowed().await?,
             take_back_token: may_take_back.then(|| self.token()).transpose()?,
             previous,
             queue: (total > 1)
@@ -158,6 +153,29 @@ impl Visit<'_> {
             tabs.note_page(seen, changes_until_ms.is_none());
         }
         Ok((status, content))
+    }
+
+    /// Whether the person has allowed the tool of this request, and that still holds.
+    async fn has_allowed(&self) -> Result<bool, Notice> {
+        let Some(scope) = self.part.terms.as_ref().and_then(Terms::scope) else { return Ok(false) };
+        Ok(Allowance::exists(self.approvals, &self.part.person, scope).await?)
+    }
+
+    /// The requests before the previous one that are not known to have gone well. The person would miss their failure.
+    async fn unfinished_in_the_queue(&self) -> Result<Vec<Previous>, Notice> {
+        let shown = [Some(self.record), self.tab.query.previous.as_ref().map(RecordId::as_str)];
+        let answered = outstanding(self.approvals, &self.part.person).await?.1.into_iter();
+        let earlier = answered.filter(|(listed, _)| !shown.contains(&Some(&listed.record))).filter_map(
+            |(listed, progress)| {
+                let parts: Vec<_> = [self.tab.words().phrase(&listed.action)]
+                    .into_iter()
+                    .chain(listed.preview.as_deref())
+                    .collect();
+                let action = Text::new(&parts.join(" · "), &mut Legend::default());
+                Some(Previous { record: listed.record.clone(), action, notice: progress.open().err()? })
+            },
+        );
+        Ok(earlier.collect())
     }
 
     /// A request that the visitor may not see is left out.

@@ -89,6 +89,45 @@ test("a request opens a new tab once the person has left the old one", async (t)
   await assertHeading(page, "Connect a backup service");
 });
 
+test("a request that fails behind the person's back is shown at the end of its queue, and on the list", async (t) => {
+  const [browser, page] = [launcher(), await newTab(t)];
+  const { call } = await connect(t, "local-server", { BROWSER: browser.program });
+  const results = [call("run_sql", { sql: "CREATE TABLE a (x); CREATE TABLE a (x)" })];
+  await page.goto(await browser.next());
+  results.push(...["b", "c"].map((table) => call("run_sql", { sql: `CREATE TABLE ${table} (x)` })));
+  for (const place of [1, 2, 3]) {
+    await page.getByText(`${place} of 3`).waitFor();
+    await press(page, "Approve");
+  }
+  await Promise.all(results);
+  await assertHeading(page, "Carried out");
+  assert.match(await page.locator(".previous").first().innerText(), /CREATE TABLE a.*This did not finish/);
+  await page.getByRole("link", { name: "Your requests" }).click();
+  await page.getByText("Ended, perhaps carried out in part").waitFor();
+});
+
+test("ending an allowance takes back what it has approved and no call has used", async (t) => {
+  const [{ browser, client, folder }, page] = [await guardedFolder(t), await newTab(t)];
+  const write = (name: string, signal?: AbortSignal) =>
+    client.callTool({ name: "write_file", arguments: { path: join(folder, name), content: "" } }, { signal });
+  const [first, cancelled] = [write("a"), new AbortController()];
+  await page.goto(await browser.next());
+  const second = write("b", cancelled.signal);
+  await page.getByText("1 of 2").waitFor();
+  cancelled.abort();
+  await assert.rejects(second);
+  await press(page, "Approve, and allow this tool for 60 minutes");
+  await first;
+  await page.locator(".allowed").waitFor();
+
+  const list = await page.context().newPage();
+  await list.goto(new URL("list", page.url()).href);
+  await press(list, "Stop allowing");
+  await page.locator(".allowed").waitFor({ state: "detached" });
+  assert.ok((await write("b")).isError);
+  assert.deepEqual(readdirSync(folder), ["a"]);
+});
+
 async function openRequest(t: TestContext) {
   const [browser, page] = [launcher(), await newTab(t)];
   const server = await connect(t, "local-server", { BROWSER: browser.program });
@@ -119,7 +158,7 @@ test("a tab whose server is killed says so, and keeps what it last knew", async 
   kill();
   await page.getByText(OFFLINE).waitFor();
   await press(page, "Approve");
-  await page.getByText("Your last click may not have reached the server.").waitFor();
+  await page.getByText("If you approved, the request may have been carried out").waitFor();
   await assertHeading(page, "Change the notes database");
   await assertUsable(page, "offline");
 });

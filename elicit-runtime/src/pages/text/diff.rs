@@ -9,7 +9,10 @@ use super::{Legend, Line, Part, Text};
 use crate::language::Words;
 
 /// After this time the search for what is unchanged ends, and the rest is shown as replaced.
-const SEARCH_TIME: Duration = Duration::from_millis(200);
+const SEARCH_TIME: Duration = Duration::from_millis(100);
+
+/// A browser is slow to draw more marks than this, and nobody would read them. Lines past it are shown as replaced.
+const MOST_MARKED_WORDS: usize = 10_000;
 
 /// This many unchanged lines stay in view beside a change.
 const CONTEXT: usize = 3;
@@ -24,7 +27,7 @@ impl Text {
     ) -> (Self, String) {
         let deadline = Instant::now() + SEARCH_TIME;
         let [old, new] = [before, after].map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-        let (mut parts, mut removed, mut added) = (Vec::new(), 0, 0);
+        let (mut parts, mut removed, mut added, mut marks_left) = (Vec::new(), 0, 0, MOST_MARKED_WORDS);
         for operation in capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(deadline)) {
             let (tag, in_old, in_new) = operation.as_tag_tuple();
             if tag == DiffTag::Equal {
@@ -44,7 +47,12 @@ impl Text {
                 continue;
             }
             (removed, added) = (removed + in_old.len(), added + in_new.len());
-            let [old_words, new_words] = changed_words(&old[in_old.clone()], &new[in_new.clone()], deadline);
+            let mut marked = changed_words(&old[in_old.clone()], &new[in_new.clone()], deadline);
+            match marks_left.checked_sub(marked.iter().flatten().map(Vec::len).sum()) {
+                Some(left) => marks_left = left,
+                None => marked.iter_mut().flatten().for_each(Vec::clear),
+            }
+            let [old_words, new_words] = marked;
             for (text, range, changed, change) in
                 [(&old, in_old, old_words, "removed"), (&new, in_new, new_words, "added")]
             {

@@ -50,6 +50,8 @@ struct Line {
     /// What a diff does to the line, as a CSS class.
     change: Option<&'static str>,
     pieces: Vec<Piece>,
+    /// It ends in a line break that is not among its pieces. An element for each would slow a long text down.
+    has_plain_break: bool,
 }
 
 struct Piece {
@@ -108,7 +110,8 @@ impl Line {
                 }
             }
         }
-        Self { number, change: None, pieces }
+        let plain_break = pieces.pop_if(|last| last.mark == Some(Mark::Break) && !last.is_changed);
+        Self { number, change: None, pieces, has_plain_break: plain_break.is_some() }
     }
 
     /// The element around the words that a diff changes in this line.
