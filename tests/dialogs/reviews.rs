@@ -33,7 +33,7 @@ async fn the_test_client_sees_the_diff_and_approves_or_corrects_what_was_propose
         .approve("pay")
         .correct("pay", json!({ "summary": "Change the port" }));
     let approved = client.call_tool("tool", json!({})).await;
-    assert_eq!((&*approved.text(), &approved.questions[0].1["fields"]), ("Tidy on main", &details()));
+    assert_eq!((approved.text(), &approved.questions[0].1["fields"]), ("Tidy on main", &details()));
     assert_eq!(client.call_tool("tool", json!({})).await.text(), "Change the port on main");
 }
 

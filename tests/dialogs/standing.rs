@@ -138,7 +138,7 @@ async fn a_second_tab_hears_that_it_came_too_late_and_a_double_click_does_not() 
         let [one, other] = [browser.get(record(question)).await, browser.get(record(question)).await];
         assert_eq!(
             one.texts("<div class=\"message block code\">", "</div>"),
-            ["Who is coming?\nTell us &#60;now&#62;."]
+            ["Who is coming?Tell us &#60;now&#62;."]
         );
         for _ in 0..2 {
             let page = browser.post(record(question), one.posting("decision=approve&field.name=first")).await;

@@ -71,7 +71,7 @@ impl Follower<'_> {
     async fn request(&mut self, tab: &mut Tab<'_>, request: &Parts) -> Result<bool, Notice> {
         let is_last = self.site.pages.has_shut_down.is_cancelled();
         let visit = Visit::new(tab, request).await?;
-        let (status, tab) = (visit.status().await?.0, visit.tab);
+        let (status, tab) = (visit.status_to_draw().await?.0, visit.tab);
         let draw = || match status.notice {
             None => StillOpen { tab, status: &status }.render(),
             Some(notice) => NoticePage::new(tab, &status, notice).render(),

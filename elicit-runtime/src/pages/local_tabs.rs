@@ -33,14 +33,15 @@ impl LocalTabs {
         Watching(self)
     }
 
-    pub(super) fn note_page<'a>(&self, seen: impl Iterator<Item = &'a str>, has_ended: bool) {
+    pub(super) fn note_seen<'a>(&self, seen: impl Iterator<Item = &'a str>) {
         let seen: HashSet<_> = seen.map(str::to_owned).collect();
-        self.0.send_modify(|state| {
-            state.is_untold = !has_ended;
-            if !seen.is_empty() {
-                state.seen = seen;
-            }
-        });
+        if !seen.is_empty() {
+            self.0.send_modify(|state| state.seen = seen);
+        }
+    }
+
+    pub(super) fn note_drawn(&self, has_ended: bool) {
+        self.0.send_modify(|state| state.is_untold = !has_ended);
     }
 
     /// Waits until a tab has the request in its queue, or until no tab is left that could get it. Gives which it was.

@@ -62,7 +62,7 @@ struct Prompt<'a> {
 impl Visit<'_> {
     /// `unsaved` is what was posted to a form just now, if it could not be kept as a draft.
     pub(super) async fn show(&self, unsaved: Option<Submission>) -> Result<Response, Notice> {
-        let (status, content) = self.status().await?;
+        let (status, content) = self.status_to_draw().await?;
         let Some(content) = content else {
             let notice = status.notice.ok_or(Notice::Unavailable)?;
             return Ok(self.tab.page(notice.status(), &NoticePage::new(self.tab, &status, notice)));

@@ -92,6 +92,15 @@ impl Status {
 }
 
 impl Visit<'_> {
+    /// The status for a page that is about to be sent. A server that shuts down waits until that is the ending.
+    pub(super) async fn status_to_draw(&self) -> Result<(Status, Option<Content>), Notice> {
+        let (status, content) = self.status().await?;
+        if let Some(tabs) = &self.tab.site.local_tabs {
+            tabs.note_drawn(status.changes_until_ms.is_none());
+        }
+        Ok((status, content))
+    }
+
     /// Also gives what there is to decide, if the request is open.
     pub(super) async fn status(&self) -> Result<(Status, Option<Content>), Notice> {
         let Self { tab, approvals, record, part, .. } = self;
@@ -150,7 +159,7 @@ impl Visit<'_> {
         if let Some(tabs) = &tab.site.local_tabs {
             let is_seen = !tab.query.follows || tab.query.is_watching;
             let seen = queued.iter().map(|it| &*it.record).chain([*record]).filter(|_| is_seen);
-            tabs.note_page(seen, changes_until_ms.is_none());
+            tabs.note_seen(seen);
         }
         Ok((status, content))
     }

@@ -16,6 +16,7 @@ const NEWS_LASTS: Duration = Duration::from_secs(5);
 const PRESENCE_LASTS: Duration = Duration::from_secs(15);
 
 impl Staging {
+    #[cfg_attr(not(feature = "pages"), allow(dead_code))]
     pub(crate) fn watch(&self) -> Watcher {
         let News { sender, watcher_arrived, poller, .. } = self.news();
         let watcher = Watcher(sender.subscribe());

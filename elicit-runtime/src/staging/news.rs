@@ -41,6 +41,7 @@ pub(crate) struct Watcher(pub(super) broadcast::Receiver<Option<Channel>>);
 
 impl Watcher {
     /// Resolves when one of these channels may have changed.
+    #[cfg_attr(not(feature = "pages"), allow(dead_code))]
     pub(crate) async fn changed(&mut self, channels: &[Channel]) {
         while matches!(self.0.recv().await, Ok(Some(other)) if !channels.contains(&other)) {}
         // Whoever reads the store now also sees the changes that are queued behind this one.
