@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::notice::Notice;
 use super::query::{after, with_flag};
-use super::text::{Legend, Text};
+use super::text::Text;
 use super::view::Tab;
 use super::visit::Visit;
 use crate::approvals::allowance::Allowance;
@@ -128,17 +128,16 @@ impl Visit<'_> {
         }
         let can_change =
             is_local || changes_until_ms.is_some() || previous.iter().any(|it| it.notice.is_passing());
-        let text = |text: &str| Text::new(text, &mut Legend::default());
         let status = Status {
             notice,
-            action: action.map(|action| text(tab.words().phrase(&action))),
+            action: action.map(|action| Text::without_legend(tab.words().phrase(&action))),
             is_unattended: is_unattended && tab.role.is_none(),
             changes_until_ms,
             reason: signature
                 .as_ref()
                 .and_then(|it| it.denial.as_deref())
                 .filter(|it| !it.is_empty())
-                .map(text),
+                .map(Text::without_legend),
             has_allowed: notice.is_some_and(Notice::is_approved) && self.has_allowed().await?,
             take_back_token: may_take_back.then(|| self.token()).transpose()?,
             previous,
@@ -180,7 +179,7 @@ impl Visit<'_> {
                     .into_iter()
                     .chain(listed.preview.as_deref())
                     .collect();
-                let action = Text::new(&parts.join(" · "), &mut Legend::default());
+                let action = Text::without_legend(&parts.join(" · "));
                 Some(Previous { record: listed.record.clone(), action, notice: progress.open().err()? })
             },
         );
@@ -193,7 +192,7 @@ impl Visit<'_> {
         let part = Part::new(self.approvals, record, self.part.person.clone()).await.ok()?;
         let standing = standing(self.approvals, record, &part.owner).await.ok()?;
         channels.extend(standing.channels);
-        let action = Text::new(self.tab.words().phrase(&standing.action?), &mut Legend::default());
+        let action = Text::without_legend(self.tab.words().phrase(&standing.action?));
         Some(Previous { record: record.to_owned(), action, notice: standing.progress.open().err()? })
     }
 }

@@ -12,7 +12,7 @@ use super::form::{Visitor, place};
 use super::notice::Notice;
 use super::query::{self, Query};
 use super::settings::Site;
-use super::text::{Legend, Text};
+use super::text::Text;
 use crate::approvals::listing::LIST;
 use crate::digest::Hasher;
 use crate::language::Words;
@@ -43,7 +43,7 @@ pub(super) struct DeadEnd<'a> {
 impl<'a> DeadEnd<'a> {
     pub(super) fn new(tab: &'a Tab<'a>, notice: Notice) -> Self {
         let name = tab.person.as_ref().and_then(Principal::name);
-        Self { tab, notice, signed_in_as: name.map(|name| Text::new(name, &mut Legend::default())) }
+        Self { tab, notice, signed_in_as: name.map(Text::without_legend) }
     }
 }
 

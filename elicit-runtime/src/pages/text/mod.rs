@@ -78,6 +78,11 @@ impl Text {
         }
     }
 
+    /// For a text whose marks no legend explains.
+    pub(super) fn without_legend(text: &str) -> Self {
+        Self::new(text, &mut Legend::default())
+    }
+
     pub(super) fn lines(&self) -> usize {
         self.parts.iter().map(|part| part.lines.len()).sum()
     }
